@@ -1,0 +1,28 @@
+# Linters and type checkers. Verilog is linted by the part that owns it.
+.PHONY: lint-format lint-tidy lint-python lint-shell format
+lint: lint-format lint-tidy lint-python lint-shell
+
+tracked = $(shell git ls-files --cached --others --exclude-standard $(1))
+C_FILES = $(call tracked,'*.c' '*.h' '*.cpp')
+TIDY_FILES ?= $(call tracked,'src/*.c' 'tests/unit/*.c' 'tests/fuzz/*.c')
+TYPED_FILES = $(call tracked,'*.py' ':!tests')
+
+lint-format: need-lint
+	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-tidy: need-build need-test need-lint
+	@CC=clang cmake -S . -B $(BUILD)/tidy -DBUSMETER_TESTS=ON -DBUSMETER_WERROR=ON >/dev/null
+	@echo $(TIDY_FILES) | xargs -n 4 -P $(JOBS) \
+	    clang-tidy --quiet --extra-arg=-fno-caret-diagnostics -p $(BUILD)/tidy
+
+lint-python: need-lint
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(if $(TYPED_FILES),$(VENV)/bin/mypy $(TYPED_FILES))
+
+lint-shell: need-lint
+	shellcheck $(shell git grep -lE '^#!.*\b(ba)?sh$$')
+
+format: need-lint
+	@clang-format -i $(C_FILES)
+	@$(VENV)/bin/ruff format --quiet .

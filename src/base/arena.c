@@ -1,0 +1,89 @@
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BLOCK_BYTES = 64 * 1024 };
+
+struct bm_arena_block {
+    struct bm_arena_block *next;
+    alignas(max_align_t) char bytes[];
+};
+
+static char *add_block(bm_arena *arena, size_t size)
+{
+    struct bm_arena_block *block = calloc(1, sizeof *block + size);
+    if (!block)
+        return NULL;
+    block->next = arena->blocks;
+    arena->blocks = block;
+    return block->bytes;
+}
+
+static void *take(bm_arena *arena, size_t size, size_t alignment)
+{
+    if (size > BLOCK_BYTES / 4)
+        return add_block(arena, size);
+    size_t padding = -(uintptr_t)arena->next & (alignment - 1);
+    if (!arena->next || padding + size > arena->left) {
+        char *bytes = add_block(arena, BLOCK_BYTES);
+        if (!bytes)
+            return NULL;
+        arena->next = bytes;
+        arena->left = BLOCK_BYTES;
+        padding = 0;
+    }
+    char *taken = arena->next + padding;
+    arena->next = taken + size;
+    arena->left -= padding + size;
+    return taken;
+}
+
+void *bm_arena_array(bm_arena *arena, size_t count, size_t item_size)
+{
+    if (count > SIZE_MAX / 2 / item_size)
+        return NULL;
+    return take(arena, count * item_size, alignof(max_align_t));
+}
+
+char *bm_arena_text(bm_arena *arena, const char *text, size_t length)
+{
+    char *copy = take(arena, length + 1, 1);
+    if (copy && length)
+        memcpy(copy, text, length);
+    return copy;
+}
+
+char *bm_arena_vprintf(bm_arena *arena, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    const int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    char *text = length < 0 ? NULL : take(arena, (size_t)length + 1, 1);
+    if (text)
+        vsnprintf(text, (size_t)length + 1, format, arguments);
+    return text;
+}
+
+char *bm_arena_printf(bm_arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = bm_arena_vprintf(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void bm_arena_free(bm_arena *arena)
+{
+    while (arena->blocks) {
+        struct bm_arena_block *next = arena->blocks->next;
+        free(arena->blocks);
+        arena->blocks = next;
+    }
+    *arena = (bm_arena){0};
+}

@@ -1,0 +1,26 @@
+/* Every compiler extension that the project uses. */
+#ifndef BM_BASE_COMPILER_H
+#define BM_BASE_COMPILER_H
+
+#define BM_MUST_CHECK __attribute__((warn_unused_result))
+#define BM_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#define BM_INLINE static inline __attribute__((always_inline))
+#define BM_NOINLINE __attribute__((noinline))
+#define BM_TARGET(features) __attribute__((target(features)))
+#define BM_CPU_HAS(feature) __builtin_cpu_supports(feature)
+#define BM_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define BM_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+/* Of a 64-bit word; the first two need a word that is not 0. */
+#define BM_LOWEST_BIT(word) ((unsigned)__builtin_ctzll(word))
+#define BM_HIGHEST_BIT(word) (63u - (unsigned)__builtin_clzll(word))
+#define BM_BIT_COUNT(word) ((unsigned)__builtin_popcountll(word))
+#define BM_SWAP_BYTES(word) __builtin_bswap64(word)
+
+__extension__ typedef unsigned __int128 bm_u128;
+
+#define BM_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define BM_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define BM_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+#endif
