@@ -1,0 +1,87 @@
+/* The capture's wire format, shared by the chip's writer and the host's reader.
+ * docs/capture-format.md describes every byte. */
+#ifndef BM_WIRE_H
+#define BM_WIRE_H
+
+#include <stdint.h>
+
+enum { BM_WIRE_VERSION = 1, BM_WIRE_SYNC_0 = 0xb5, BM_WIRE_SYNC_1 = 0x6d };
+
+/* A frame is a header, a payload and the CRC-32 of both. Fixed-width fields are little-endian.
+ * The sync bytes, the version, the two sizes and the CRC keep their places in every version. */
+enum {
+    BM_WIRE_AT_VERSION = 2,       /* 8 bits */
+    BM_WIRE_AT_KIND = 3,          /* 8 bits */
+    BM_WIRE_AT_SIZE = 4,          /* 16 bits: the payload's bytes */
+    BM_WIRE_AT_SIZE_INVERTED = 6, /* 16 bits: so that a reader never waits on a damaged size */
+    BM_WIRE_AT_SEQUENCE = 8,      /* 32 bits: frames before this one since the writer started */
+    BM_WIRE_AT_CYCLE = 12,        /* 64 bits */
+    BM_WIRE_AT_TICKS = 20,        /* 64 bits */
+    BM_WIRE_HEADER_BYTES = 28,
+    BM_WIRE_CRC_BYTES = 4,
+    BM_WIRE_MAX_PAYLOAD = 4096,
+    BM_WIRE_OVERHEAD = BM_WIRE_HEADER_BYTES + BM_WIRE_CRC_BYTES
+};
+
+/* What a payload holds. A reader skips the kinds that it does not know. */
+enum {
+    BM_KIND_DESCRIPTION = 0x01,
+    BM_KIND_WINDOW = 0x02,
+    BM_KIND_CLOCK = 0x03,
+    BM_KIND_CPU_FIRST = 0x20, /* counters, samples and per-CPU statistics */
+    BM_KIND_CPU_LAST = 0x3f,
+    BM_KIND_TRACE_FIRST = 0x40, /* trace units */
+    BM_KIND_TRACE_LAST = 0x5f,
+    BM_KIND_USER_FIRST = 0xc0 /* and above: never given a meaning by busmeter */
+};
+
+enum { BM_WIRE_MAX_MASTERS = 32, BM_WIRE_MAX_PORTS = 32 };
+
+/* A moment on the chip, from an origin that the firmware chooses once, such as reset. */
+typedef struct {
+    uint64_t cycle; /* bus cycles before this moment */
+    uint64_t ticks; /* periods of the undivided clock before this moment */
+} bm_stamp;
+
+/* What stays the same for a whole run. */
+typedef struct {
+    uint64_t tick_hz; /* the undivided clock */
+    const char *bus;  /* the arbiter's name */
+    unsigned master_count;
+    const char *const *masters; /* a name for each grant line, bit 0 first */
+    unsigned port_count;
+    const char *const *ports; /* a name for each probed AXI port */
+} bm_description;
+
+/* The flags of a window. */
+enum {
+    BM_WINDOW_WAITS = 1 << 0,        /* wait_cycles were measured */
+    BM_WINDOW_LONGEST_WAIT = 1 << 1, /* longest_wait_cycles were measured */
+    BM_WINDOW_LIMIT = 1 << 2         /* counting stopped at the counters' limit, before the end */
+};
+
+typedef struct {
+    unsigned master; /* the grant line that was counted */
+    uint64_t owned_cycles, wait_cycles, longest_wait_cycles;
+} bm_wire_master;
+
+typedef struct {
+    uint64_t read_transactions, read_beats, read_latency_sum;
+    uint64_t write_transactions, write_beats, write_bytes, write_latency_sum;
+    uint64_t busy_cycles;
+} bm_wire_port;
+
+/* One snapshot of the profiler. Its frame is stamped with the window's end, which is the start of
+ * the next window. */
+typedef struct {
+    uint64_t index; /* one more than the window before; a step of two is a window never read */
+    unsigned flags;
+    uint64_t cycles, ticks; /* the window's length */
+    uint64_t owned_cycles;  /* cycles with any grant */
+    unsigned master_count;  /* the masters that had a counter, in any order, each at most once */
+    const bm_wire_master *masters;
+    unsigned port_count; /* 0, or as many as the description names */
+    const bm_wire_port *ports;
+} bm_wire_window;
+
+#endif

@@ -1,0 +1,125 @@
+#include "capture/records.h"
+
+#include <inttypes.h>
+
+/* The frame passed its CRC, so the fault is the firmware's and not the cable's. */
+static bm_status malformed(const bm_record *record, const char *what, bm_error *err)
+{
+    return bm_fail(err, BM_ERR_SYNTAX, record->at,
+                   "the firmware sent a %s with a field that is missing or out of range", what);
+}
+
+/* NULL when memory runs out. */
+static const char *const *take_names(bm_fields *fields, unsigned count, bm_arena *arena)
+{
+    const char **names = BM_NEW(arena, const char *, count + 1);
+    for (unsigned i = 0; names && i < count; i++) {
+        names[i] = bm_fields_text(fields, arena);
+        if (!names[i])
+            return NULL;
+    }
+    return names;
+}
+
+bm_status bm_record_description(const bm_record *record, bm_arena *arena,
+                                bm_description *description, bm_error *err)
+{
+    bm_fields fields = record->payload;
+    description->tick_hz = bm_fields_number(&fields);
+    description->bus = bm_fields_text(&fields, arena);
+    description->master_count = bm_fields_up_to(&fields, BM_WIRE_MAX_MASTERS);
+    description->masters = take_names(&fields, description->master_count, arena);
+    description->port_count = bm_fields_up_to(&fields, BM_WIRE_MAX_PORTS);
+    description->ports = take_names(&fields, description->port_count, arena);
+    BM_NEED(description->bus && description->masters && description->ports, err);
+    if (fields.bad)
+        return malformed(record, "description", err);
+    if (description->tick_hz == 0)
+        return bm_fail(err, BM_ERR_SYNTAX, record->at,
+                       "the description gives a clock of 0 Hz; set tick_hz in the firmware");
+    return BM_OK;
+}
+
+static void take_master(bm_fields *fields, unsigned flags, bm_wire_master *master)
+{
+    *master = (bm_wire_master){.master = bm_fields_up_to(fields, BM_WIRE_MAX_MASTERS - 1)};
+    master->owned_cycles = bm_fields_number(fields);
+    if (flags & BM_WINDOW_WAITS)
+        master->wait_cycles = bm_fields_number(fields);
+    if (flags & BM_WINDOW_LONGEST_WAIT)
+        master->longest_wait_cycles = bm_fields_number(fields);
+}
+
+static void take_port(bm_fields *fields, bm_wire_port *port)
+{
+    port->read_transactions = bm_fields_number(fields);
+    port->read_beats = bm_fields_number(fields);
+    port->read_latency_sum = bm_fields_number(fields);
+    port->write_transactions = bm_fields_number(fields);
+    port->write_beats = bm_fields_number(fields);
+    port->write_bytes = bm_fields_number(fields);
+    port->write_latency_sum = bm_fields_number(fields);
+    port->busy_cycles = bm_fields_number(fields);
+}
+
+static bm_status check_masters(const bm_record *record, const bm_wire_window *window, bm_error *err)
+{
+    uint32_t seen = 0;
+    for (unsigned i = 0; i < window->master_count; i++) {
+        const bm_wire_master *master = &window->masters[i];
+        if (master->master >= record->description->master_count)
+            return bm_fail(err, BM_ERR_SYNTAX, record->at,
+                           "a window counts master %u, but the description names only %u",
+                           master->master, record->description->master_count);
+        if (seen >> master->master & 1)
+            return bm_fail(err, BM_ERR_SYNTAX, record->at, "a window counts master %u twice",
+                           master->master);
+        seen |= UINT32_C(1) << master->master;
+        if (master->owned_cycles > window->owned_cycles || master->wait_cycles > window->cycles)
+            return bm_fail(err, BM_ERR_SYNTAX, record->at,
+                           "master %u has more cycles than its window", master->master);
+    }
+    return BM_OK;
+}
+
+static bm_status check_window(const bm_record *record, const bm_wire_window *window, bm_error *err)
+{
+    if (window->cycles > record->stamp.cycle || window->ticks > record->stamp.ticks)
+        return bm_fail(err, BM_ERR_SYNTAX, record->at,
+                       "a window starts before time 0; its stamp must be that of its end");
+    if (window->owned_cycles > window->cycles)
+        return bm_fail(err, BM_ERR_SYNTAX, record->at,
+                       "a window of %" PRIu64 " cycles has %" PRIu64 " with a grant",
+                       window->cycles, window->owned_cycles);
+    if (window->port_count != 0 && window->port_count != record->description->port_count)
+        return bm_fail(err, BM_ERR_SYNTAX, record->at,
+                       "a window counts %u ports, but the description names %u", window->port_count,
+                       record->description->port_count);
+    return check_masters(record, window, err);
+}
+
+bm_status bm_record_window(const bm_record *record, bm_window_record *out, bm_error *err)
+{
+    bm_fields fields = record->payload;
+    bm_wire_window *window = &out->window;
+    *window = (bm_wire_window){.masters = out->masters, .ports = out->ports};
+    window->index = bm_fields_number(&fields);
+    window->flags = bm_fields_up_to(&fields, UINT32_MAX);
+    window->cycles = bm_fields_number(&fields);
+    window->ticks = bm_fields_number(&fields);
+    window->owned_cycles = bm_fields_number(&fields);
+    window->master_count = bm_fields_up_to(&fields, BM_WIRE_MAX_MASTERS);
+    for (unsigned i = 0; i < window->master_count; i++)
+        take_master(&fields, window->flags, &out->masters[i]);
+    window->port_count = bm_fields_up_to(&fields, BM_WIRE_MAX_PORTS);
+    for (unsigned i = 0; i < window->port_count; i++)
+        take_port(&fields, &out->ports[i]);
+    return fields.bad ? malformed(record, "window", err) : check_window(record, window, err);
+}
+
+bm_status bm_record_clock(const bm_record *record, uint32_t *divider, bm_error *err)
+{
+    bm_fields fields = record->payload;
+    *divider = bm_fields_up_to(&fields, UINT32_MAX);
+    return *divider == 0 ? malformed(record, "clock change", err) : BM_OK;
+}
