@@ -1,0 +1,234 @@
+#include "bm_profiler.h"
+
+#include "bm_mmio.h"
+#include "bm_profiler_regs.h"
+
+enum {
+    MIN_PERIOD_CYCLES = 3,
+    MAX_ATTEMPTS = 3,     /* to read one window before the next ends */
+    MAX_STATUS_READS = 8, /* a read signal reaches the shadows within 4 cycles */
+};
+
+static uint32_t get(const bm_profiler *profiler, uint32_t offset)
+{
+    return bm_mmio_read(profiler->base + offset);
+}
+
+static void put(const bm_profiler *profiler, uint32_t offset, uint32_t value)
+{
+    bm_mmio_write(profiler->base + offset, value);
+}
+
+static inline uint32_t field(uint32_t word, uint32_t mask)
+{
+    const uint32_t lowest_bit = mask & (0u - mask);
+    return (word & mask) / lowest_bit;
+}
+
+static uint16_t sequence_of(uint32_t status)
+{
+    return (uint16_t)field(status, BM_PROFILER_STATUS_SEQUENCE);
+}
+
+static uint32_t greatest_count(const bm_profiler *profiler)
+{
+    return UINT32_MAX >> (32 - profiler->width);
+}
+
+static void acknowledge(const bm_profiler *profiler)
+{
+    put(profiler, BM_PROFILER_STATUS, BM_PROFILER_STATUS_READY | BM_PROFILER_STATUS_OVERRUN);
+}
+
+/* Whether the parameters are those of a block that can be built; a snapshot has room for no more.
+ */
+static bool plausible(const bm_profiler *profiler)
+{
+    return profiler->counters >= 1 && profiler->counters <= profiler->masters &&
+           profiler->masters <= BM_PROFILER_MAX_MASTERS && profiler->width >= 8 &&
+           profiler->width <= 32 && profiler->probes <= BM_PROFILER_MAX_PROBES;
+}
+
+bm_profiler_status bm_profiler_init(bm_profiler *profiler, uintptr_t base)
+{
+    profiler->base = base;
+    const uint32_t id = get(profiler, BM_PROFILER_ID);
+    if (field(id, BM_PROFILER_ID_MAGIC) != BM_PROFILER_ID_MAGIC_VALUE)
+        return BM_PROFILER_NOT_FOUND;
+    if (field(id, BM_PROFILER_ID_VERSION) != BM_PROFILER_ID_VERSION_VALUE)
+        return BM_PROFILER_WRONG_VERSION;
+
+    const uint32_t parameters = get(profiler, BM_PROFILER_PARAMETERS);
+    profiler->masters = (uint8_t)field(parameters, BM_PROFILER_PARAMETERS_MASTERS);
+    profiler->counters = (uint8_t)field(parameters, BM_PROFILER_PARAMETERS_COUNTERS);
+    profiler->width = (uint8_t)field(parameters, BM_PROFILER_PARAMETERS_WIDTH);
+    profiler->probes = (uint8_t)field(parameters, BM_PROFILER_PARAMETERS_PROBES);
+    profiler->waits = (parameters & BM_PROFILER_PARAMETERS_WAITS) != 0;
+    if (!plausible(profiler))
+        return BM_PROFILER_NOT_FOUND;
+
+    profiler->rotating = profiler->counters < profiler->masters;
+    profiler->next_master = 0;
+    profiler->windows = 0;
+    bm_profiler_stop(profiler);
+    return BM_PROFILER_OK;
+}
+
+bm_profiler_status bm_profiler_select(bm_profiler *profiler, uint32_t masters)
+{
+    uint8_t chosen[BM_PROFILER_MAX_MASTERS];
+    uint32_t count = 0;
+    for (uint8_t master = 0; master < BM_PROFILER_MAX_MASTERS; master++)
+        if (masters >> master & 1u)
+            chosen[count++] = master;
+    if (count == 0 || count > profiler->counters || chosen[count - 1] >= profiler->masters)
+        return BM_PROFILER_BAD_ARGUMENT;
+
+    profiler->rotating = false;
+    for (uint32_t counter = 0; counter < profiler->counters; counter++)
+        put(profiler, BM_PROFILER_SELECT(counter), chosen[counter < count ? counter : 0]);
+    return BM_PROFILER_OK;
+}
+
+/* Chooses the masters of the window after the one that is being counted. */
+static void rotate(bm_profiler *profiler)
+{
+    if (!profiler->rotating)
+        return;
+    for (uint32_t counter = 0; counter < profiler->counters; counter++) {
+        put(profiler, BM_PROFILER_SELECT(counter), profiler->next_master);
+        if (++profiler->next_master == profiler->masters)
+            profiler->next_master = 0;
+    }
+}
+
+void bm_profiler_stop(bm_profiler *profiler)
+{
+    put(profiler, BM_PROFILER_CONTROL, 0);
+    /* An event may be on its way to the shadows. It arrives within the time of two accesses. */
+    (void)get(profiler, BM_PROFILER_CONTROL);
+    profiler->last_sequence = sequence_of(get(profiler, BM_PROFILER_STATUS));
+    acknowledge(profiler);
+    profiler->polling = false;
+}
+
+static void start(bm_profiler *profiler, uint32_t mode)
+{
+    profiler->windows = 0;
+    profiler->next_master = 0;
+    rotate(profiler);
+    put(profiler, BM_PROFILER_CONTROL, mode | BM_PROFILER_CONTROL_ENABLE);
+    rotate(profiler);
+}
+
+bm_profiler_status bm_profiler_start_interrupt(bm_profiler *profiler, uint32_t period_cycles)
+{
+    if (period_cycles == 0)
+        period_cycles = greatest_count(profiler);
+    if (period_cycles < MIN_PERIOD_CYCLES || period_cycles > greatest_count(profiler))
+        return BM_PROFILER_BAD_ARGUMENT;
+
+    bm_profiler_stop(profiler);
+    put(profiler, BM_PROFILER_PERIOD, period_cycles);
+    start(profiler, 0);
+    return BM_PROFILER_OK;
+}
+
+void bm_profiler_start_polled(bm_profiler *profiler)
+{
+    bm_profiler_stop(profiler);
+    start(profiler, BM_PROFILER_CONTROL_POLLED);
+    profiler->polling = true;
+}
+
+static uint32_t get_saturating(const bm_profiler *profiler, uint32_t offset)
+{
+    const uint32_t count = get(profiler, offset);
+    return count == greatest_count(profiler) ? BM_SATURATED : count;
+}
+
+static void read_counter(const bm_profiler *profiler, uint32_t counter, bm_snapshot *snapshot)
+{
+    uint32_t master = counter;
+    if (profiler->counters < profiler->masters)
+        master = field(get(profiler, BM_PROFILER_SELECT(counter)), BM_PROFILER_SELECT_COUNTED);
+    /* Two counters may follow one master. */
+    if (master >= profiler->masters || (snapshot->measured >> master & 1u))
+        return;
+
+    snapshot->measured |= (uint32_t)1 << master;
+    bm_master_counts *counts = &snapshot->masters[master];
+    counts->owned_cycles = get(profiler, BM_PROFILER_OWNED(counter));
+    counts->wait_cycles = 0;
+    counts->longest_wait_cycles = 0;
+    if (profiler->waits) {
+        counts->wait_cycles = get(profiler, BM_PROFILER_WAIT(counter));
+        counts->longest_wait_cycles = get_saturating(profiler, BM_PROFILER_LONGEST(counter));
+    }
+}
+
+static void read_probe(const bm_profiler *profiler, uint32_t probe, bm_probe_counts *counts)
+{
+    counts->reads = get(profiler, BM_PROFILER_PROBE_READS(probe));
+    counts->read_beats = get(profiler, BM_PROFILER_PROBE_READ_BEATS(probe));
+    counts->read_latency_sum = get_saturating(profiler, BM_PROFILER_PROBE_READ_LATENCY(probe));
+    counts->writes = get(profiler, BM_PROFILER_PROBE_WRITES(probe));
+    counts->write_beats = get(profiler, BM_PROFILER_PROBE_WRITE_BEATS(probe));
+    counts->write_latency_sum = get_saturating(profiler, BM_PROFILER_PROBE_WRITE_LATENCY(probe));
+    counts->write_bytes = get_saturating(profiler, BM_PROFILER_PROBE_WRITE_BYTES(probe));
+    counts->busy_cycles = get(profiler, BM_PROFILER_PROBE_BUSY(probe));
+}
+
+static void read_shadows(const bm_profiler *profiler, bm_snapshot *snapshot)
+{
+    snapshot->cycles = get(profiler, BM_PROFILER_REALTIME);
+    snapshot->owned_cycles = get(profiler, BM_PROFILER_TOTAL);
+    snapshot->measured = 0;
+    for (uint32_t counter = 0; counter < profiler->counters; counter++)
+        read_counter(profiler, counter, snapshot);
+    for (uint32_t probe = 0; probe < profiler->probes; probe++)
+        read_probe(profiler, probe, &snapshot->probes[probe]);
+}
+
+/* Numbers the snapshot that was read under `status`, and marks it as taken. */
+static void accept_snapshot(bm_profiler *profiler, uint32_t status, bm_snapshot *snapshot)
+{
+    const uint16_t ended = (uint16_t)(sequence_of(status) - profiler->last_sequence);
+    profiler->last_sequence = sequence_of(status);
+    profiler->windows += ended;
+    snapshot->index = profiler->windows - 1;
+    snapshot->missed = ended - 1u;
+    snapshot->limit = (status & BM_PROFILER_STATUS_LIMIT) != 0;
+    rotate(profiler);
+}
+
+bm_profiler_status bm_profiler_take(bm_profiler *profiler, bm_snapshot *snapshot)
+{
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        /* First, or it could swallow the interrupt of a window that ends after the last read. */
+        acknowledge(profiler);
+        const uint32_t status = get(profiler, BM_PROFILER_STATUS);
+        if (sequence_of(status) == profiler->last_sequence)
+            return BM_PROFILER_NO_WINDOW;
+
+        read_shadows(profiler, snapshot);
+        if (sequence_of(get(profiler, BM_PROFILER_STATUS)) == sequence_of(status)) {
+            accept_snapshot(profiler, status, snapshot);
+            return BM_PROFILER_OK;
+        }
+    }
+    return BM_PROFILER_TOO_SLOW;
+}
+
+bm_profiler_status bm_profiler_poll(bm_profiler *profiler, bm_snapshot *snapshot)
+{
+    if (!profiler->polling)
+        return BM_PROFILER_WRONG_MODE;
+
+    const uint16_t before = sequence_of(get(profiler, BM_PROFILER_STATUS));
+    put(profiler, BM_PROFILER_COMMAND, BM_PROFILER_COMMAND_READ);
+    for (int reads = 0; reads < MAX_STATUS_READS; reads++)
+        if (sequence_of(get(profiler, BM_PROFILER_STATUS)) != before)
+            return bm_profiler_take(profiler, snapshot);
+    return BM_PROFILER_NO_WINDOW;
+}

@@ -1,0 +1,96 @@
+/* The driver of the profiler block. It needs no heap and no C library. Calls on one bm_profiler
+ * must not overlap. */
+#ifndef BM_PROFILER_H
+#define BM_PROFILER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define BM_PROFILER_MAX_MASTERS 32
+#define BM_PROFILER_MAX_PROBES 16
+
+typedef enum {
+    BM_PROFILER_OK,
+    BM_PROFILER_NOT_FOUND,     /* no profiler at that address */
+    BM_PROFILER_WRONG_VERSION, /* a register map that this driver does not know */
+    BM_PROFILER_BAD_ARGUMENT,
+    BM_PROFILER_WRONG_MODE, /* the call needs a block that runs in polled mode */
+    BM_PROFILER_NO_WINDOW,  /* no window has ended since the last snapshot */
+    BM_PROFILER_TOO_SLOW,   /* windows end faster than the CPU can read one */
+} bm_profiler_status;
+
+/* Read the first group of fields freely; the second belongs to the driver. */
+typedef struct {
+    uintptr_t base;
+    uint8_t masters, counters, width, probes; /* the block's parameters */
+    bool waits;
+
+    bool polling, rotating;
+    uint8_t next_master;    /* where the rotation goes on */
+    uint16_t last_sequence; /* the block's sequence number at the last snapshot */
+    uint32_t windows;       /* ended since the start, as of the last snapshot */
+} bm_profiler;
+
+typedef struct {
+    uint32_t owned_cycles;
+    uint32_t wait_cycles;         /* 0 in a block without WAITS, like the next */
+    uint32_t longest_wait_cycles; /* a wait that began in an earlier window counts from its start */
+} bm_master_counts;
+
+/* A latency sum grows while its transactions are open, so it is exact from idle to idle. */
+typedef struct {
+    uint32_t reads, read_beats, read_latency_sum;
+    uint32_t writes, write_beats, write_latency_sum, write_bytes;
+    uint32_t busy_cycles;
+} bm_probe_counts;
+
+/* One window. A longest wait, latency sum or byte count that did not fit in the block's WIDTH bits
+ * is BM_SATURATED. */
+typedef struct {
+    uint32_t index;        /* of the window: 0 is the first after the start */
+    uint32_t missed;       /* windows since the last snapshot that were replaced unread */
+    bool limit;            /* the window was longer than `cycles`; the rest of it was not counted */
+    uint32_t cycles;       /* the realtime counter */
+    uint32_t owned_cycles; /* the total counter: cycles with any grant */
+    uint32_t measured;     /* bit m: masters[m] is filled in. Other entries are left untouched. */
+    bm_master_counts masters[BM_PROFILER_MAX_MASTERS];
+    bm_probe_counts probes[BM_PROFILER_MAX_PROBES]; /* as many as the block has */
+} bm_snapshot;
+
+#define BM_SATURATED UINT32_MAX
+
+/* Finds the block at `base`, reads its parameters and stops it. If it has fewer counters than
+ * masters, they will rotate: each snapshot moves them on to the next masters. */
+bm_profiler_status bm_profiler_init(bm_profiler *profiler, uintptr_t base);
+
+/* Ends the rotation. From the next window on, the counters follow the masters whose bits are set
+ * in `masters`: at least one, and no more than there are counters. */
+bm_profiler_status bm_profiler_select(bm_profiler *profiler, uint32_t masters);
+
+/* Starts afresh in interrupt mode, with windows of `period_cycles`: from 3 to 2^WIDTH - 1, or 0 for
+ * the longest. Call bm_profiler_take from the interrupt's handler. */
+bm_profiler_status bm_profiler_start_interrupt(bm_profiler *profiler, uint32_t period_cycles);
+
+/* Starts afresh in polled mode. A window ends at bm_profiler_poll or when the read pin rises. */
+void bm_profiler_start_polled(bm_profiler *profiler);
+
+/* Stops counting, drops the unfinished window and clears the interrupt. */
+void bm_profiler_stop(bm_profiler *profiler);
+
+/* Clears the interrupt and reads the last window that ended, unless it has been read before. If
+ * another ends meanwhile it reads that one instead, so a snapshot never mixes two. Call it at least
+ * once in 65,535 windows. *snapshot is valid only after BM_PROFILER_OK. */
+bm_profiler_status bm_profiler_take(bm_profiler *profiler, bm_snapshot *snapshot);
+
+/* In polled mode: ends the window now, and takes it. */
+bm_profiler_status bm_profiler_poll(bm_profiler *profiler, bm_snapshot *snapshot);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
