@@ -30,12 +30,10 @@ module bm_window_timer #(
     wire last_cycle = ending_q && !window_o;
     wire window_d = enable_i && (!running_q || (polled_i ? read_i : last_cycle));
 
-    // Adding a copy of the multiplexer's select lets one LUT per bit both load and count.
-    wire [WIDTH-1:0] fewer = left_q + {WIDTH{!window_o}};
-
     always @(posedge clk_i) begin
         if (window_o && polled_i) left_q <= {WIDTH{1'b1}};
-        else                      left_q <= window_o ? period_i : fewer;
+        else if (window_o)        left_q <= period_i;
+        else                      left_q <= left_q - 1'b1;
         ending_q  <= !window_o && left_q[WIDTH-1:2] == {(WIDTH - 2){1'b0}};
         counted_q <= count_o;
         limit_o   <= !counted_q;
