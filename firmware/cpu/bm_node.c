@@ -1,0 +1,194 @@
+#include "cpu/bm_node.h"
+
+#include "bm_mmio.h"
+#include "cpu/bm_counters_regs.h"
+
+#include <stddef.h>
+
+/* Fixed slices would keep step with a periodic load, and show each thread one phase of it. */
+static uint32_t jittered_slice(bm_node *node)
+{
+    uint32_t random = node->random; /* Marsaglia's xorshift32 */
+    random ^= random << 13;
+    random ^= random >> 17;
+    random ^= random << 5;
+    node->random = random;
+    return node->slice_cycles / 2 + (uint32_t)((uint64_t)random * node->slice_cycles >> 32);
+}
+
+/* Stops the counters and adds them to their owner's totals. A sample that is waiting stays in its
+ * thread's latch, and the countdown is saved, so no overflow is lost or repeated. */
+static void end_slice(bm_node *node)
+{
+    const uintptr_t base = node->bus->base;
+    bm_mmio_write(base + BM_COUNTERS_CONTROL, 0);
+    const uint32_t now = bm_mmio_read(base + BM_COUNTERS_NOW);
+    const uint32_t running_cycles = bm_mmio_read(base + BM_COUNTERS_RUNNING);
+    bm_node_thread *thread = &node->threads[node->owner];
+    thread->events_left = bm_mmio_read(base + BM_COUNTERS_LEFT);
+
+    bm_sequence_begin_change(&node->sequence);
+    const unsigned lane_count = thread->route.lane_count;
+    for (unsigned lane = 0; lane < lane_count; lane++)
+        thread->raw[lane] += bm_mmio_read(base + BM_COUNTERS_COUNT + 4 * lane);
+    thread->running_cycles += running_cycles;
+    thread->slices++;
+    const uint32_t elapsed = now - node->last_stop;
+    node->enabled_cycles += elapsed;
+    node->last_stop = now;
+    if (elapsed < running_cycles || running_cycles == UINT32_MAX)
+        node->limit = true;
+    bm_sequence_end_change(&node->sequence);
+}
+
+static void begin_slice(bm_node *node, unsigned owner)
+{
+    const uintptr_t base = node->bus->base;
+    const bm_node_thread *thread = &node->threads[owner];
+    const uint32_t slice_cycles = jittered_slice(node);
+    node->owner = owner;
+    bm_events_apply(node->bus, &thread->route);
+    bm_mmio_write(base + BM_COUNTERS_PERIOD, thread->sample_period);
+    bm_mmio_write(base + BM_COUNTERS_LEFT, thread->events_left);
+    bm_mmio_write(base + BM_COUNTERS_CONTROL, BM_COUNTERS_RUN | owner << BM_COUNTERS_OWNER_SHIFT);
+    bm_mmio_write(base + BM_COUNTERS_SLICE, slice_cycles);
+}
+
+/* `thread` if it has events, and otherwise the other one. */
+static unsigned prefer(const bm_node *node, unsigned thread)
+{
+    return node->threads[thread].route.lane_count ? thread : thread ^ 1;
+}
+
+void bm_node_swap(bm_node *node)
+{
+    if (!node->running) {
+        bm_mmio_write(node->bus->base + BM_COUNTERS_SLICE, 0);
+        return;
+    }
+    end_slice(node);
+    begin_slice(node, prefer(node, node->owner ^ 1));
+}
+
+static void add_sample(bm_sample_ring *ring, uint32_t pc)
+{
+    const uint32_t added = ring->added;
+    if (added - ring->taken == ring->capacity) {
+        ring->dropped++;
+        return;
+    }
+    ring->pcs[added & (ring->capacity - 1)] = pc;
+    atomic_thread_fence(memory_order_release);
+    ring->added = added + 1;
+}
+
+void bm_node_sample(bm_node *node, unsigned thread)
+{
+    const uintptr_t base = node->bus->base;
+    if (!(bm_mmio_read(base + BM_COUNTERS_PENDING) >> thread & 1))
+        return;
+    add_sample(&node->threads[thread].ring, bm_mmio_read(base + BM_COUNTERS_PC + 4 * thread));
+    atomic_thread_fence(memory_order_seq_cst); /* it is in the ring before it leaves the latch */
+    bm_mmio_write(base + BM_COUNTERS_PENDING, 1u << thread);
+}
+
+void bm_node_stop(bm_node *node)
+{
+    if (!node->running)
+        return;
+    node->running = false; /* first, so that a swap that is already due does nothing */
+    bm_mmio_write(node->bus->base + BM_COUNTERS_SLICE, 0);
+    end_slice(node);
+    bm_events_reset(node->bus);
+}
+
+static bool has_events(const bm_thread_setup *setup)
+{
+    return setup->events && setup->events[0];
+}
+
+static bm_verdict check_thread(const bm_debug_bus *bus, unsigned thread,
+                               const bm_thread_setup *setup)
+{
+    const uint32_t capacity = setup->sample_capacity;
+    if (setup->sample_period && !has_events(setup))
+        return (bm_verdict){BM_REFUSED_NO_EVENTS, NULL};
+    if (setup->sample_period && (!setup->samples || !capacity || (capacity & (capacity - 1))))
+        return (bm_verdict){BM_REFUSED_BUFFER, NULL};
+    bm_route route;
+    return bm_events_plan(bus, thread, setup->events, &route);
+}
+
+static bm_verdict check_setup(const bm_node *node, const bm_node_setup *setup)
+{
+    const uint32_t slice = setup->slice_cycles;
+    if (node->running)
+        return (bm_verdict){BM_REFUSED_RUNNING, NULL};
+    if (slice && (slice < BM_MIN_SLICE_CYCLES || slice > BM_MAX_SLICE_CYCLES))
+        return (bm_verdict){BM_REFUSED_SLICE, NULL};
+    if (!has_events(&setup->threads[0]) && !has_events(&setup->threads[1]))
+        return (bm_verdict){BM_REFUSED_NO_EVENTS, NULL};
+    const bm_verdict even = check_thread(node->bus, 0, &setup->threads[0]);
+    return even.reason != BM_ACCEPTED ? even : check_thread(node->bus, 1, &setup->threads[1]);
+}
+
+static void reset_thread(bm_node *node, unsigned index, const bm_thread_setup *setup)
+{
+    bm_node_thread *thread = &node->threads[index];
+    bm_events_plan(node->bus, index, setup->events, &thread->route);
+    thread->sample_period = setup->sample_period;
+    thread->events_left = setup->sample_period;
+    for (unsigned lane = 0; lane < BM_MAX_LANES; lane++)
+        thread->raw[lane] = 0;
+    thread->running_cycles = 0;
+    thread->slices = 0;
+    thread->ring.pcs = setup->samples;
+    thread->ring.capacity = setup->sample_period ? setup->sample_capacity : 0;
+    thread->ring.added = 0;
+    thread->ring.taken = 0;
+    thread->ring.dropped = 0;
+}
+
+bm_verdict bm_node_start(bm_node *node, const bm_node_setup *setup)
+{
+    const bm_verdict verdict = check_setup(node, setup);
+    if (verdict.reason != BM_ACCEPTED)
+        return verdict;
+
+    /* The block may still be counting for a program that ran before this one. */
+    const uintptr_t base = node->bus->base;
+    bm_mmio_write(base + BM_COUNTERS_SLICE, 0);
+    bm_mmio_write(base + BM_COUNTERS_CONTROL, 0);
+    bm_mmio_write(base + BM_COUNTERS_PENDING, (1u << BM_NODE_THREADS) - 1);
+
+    bm_sequence_begin_change(&node->sequence);
+    for (unsigned thread = 0; thread < BM_NODE_THREADS; thread++)
+        reset_thread(node, thread, &setup->threads[thread]);
+    node->measurement++;
+    node->enabled_cycles = 0;
+    node->limit = false;
+    bm_sequence_end_change(&node->sequence);
+
+    node->slice_cycles = setup->slice_cycles ? setup->slice_cycles : BM_DEFAULT_SLICE_CYCLES;
+    if (node->random == 0)
+        node->random = 0x9e3779b9 * (2 * node->index + 1); /* odd, so never 0 */
+    node->running = true;
+    node->last_stop = bm_mmio_read(base + BM_COUNTERS_NOW);
+    begin_slice(node, prefer(node, 0));
+    return verdict;
+}
+
+void bm_node_counts(const bm_node *node, unsigned thread, bm_thread_counts *counts)
+{
+    const bm_node_thread *from = &node->threads[thread];
+    uint32_t begun;
+    do {
+        begun = bm_sequence_begin_copy(&node->sequence);
+        for (unsigned lane = 0; lane < BM_MAX_LANES; lane++)
+            counts->raw[lane] = from->raw[lane];
+        counts->running_cycles = from->running_cycles;
+        counts->enabled_cycles = node->enabled_cycles;
+        counts->slices = from->slices;
+        counts->limit = node->limit;
+    } while (bm_sequence_torn(&node->sequence, begun));
+}
