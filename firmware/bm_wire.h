@@ -60,28 +60,10 @@ enum {
     BM_WINDOW_LIMIT = 1 << 2         /* counting stopped at the counters' limit, before the end */
 };
 
-typedef struct {
-    unsigned master; /* the grant line that was counted */
-    uint64_t owned_cycles, wait_cycles, longest_wait_cycles;
-} bm_wire_master;
+/* Stands for a figure that did not fit in the chip's counter. */
+#define BM_WIRE_UNKNOWN UINT64_MAX
 
-typedef struct {
-    uint64_t read_transactions, read_beats, read_latency_sum;
-    uint64_t write_transactions, write_beats, write_bytes, write_latency_sum;
-    uint64_t busy_cycles;
-} bm_wire_port;
-
-/* One snapshot of the profiler. Its frame is stamped with the window's end, which is the start of
- * the next window. */
-typedef struct {
-    uint64_t index; /* one more than the window before; a step of two is a window never read */
-    unsigned flags;
-    uint64_t cycles, ticks; /* the window's length */
-    uint64_t owned_cycles;  /* cycles with any grant */
-    unsigned master_count;  /* the masters that had a counter, in any order, each at most once */
-    const bm_wire_master *masters;
-    unsigned port_count; /* 0, or as many as the description names */
-    const bm_wire_port *ports;
-} bm_wire_window;
+/* A clock record's divider is in 256ths of a tick. */
+enum { BM_WIRE_DIVIDER_ONE = 256 };
 
 #endif

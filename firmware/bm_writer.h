@@ -33,12 +33,10 @@ typedef struct {
 /* The functions that return bool give false if the frame did not fit in the buffer. It is then
  * not sent, but takes its sequence number, so the reader reports it as lost. */
 
-/* One snapshot of the profiler, for the window that ended at `end`. */
-bool bm_writer_window(bm_writer *writer, bm_stamp end, const bm_wire_window *window);
-/* From `since` on, a bus cycle lasts `divider` ticks. Repeated with each description. */
+/* From `since` on, a bus cycle lasts `divider` 256ths of a tick. Repeated with each description. */
 bool bm_writer_clock(bm_writer *writer, bm_stamp since, uint32_t divider);
 
-/* A record of any other kind: begin, add the fields in order, end. */
+/* Any other record: begin, add the fields in order, end. */
 void bm_writer_begin(bm_writer *writer, uint8_t kind, bm_stamp at);
 /* Unsigned LEB128: one byte below 128, five for 32 bits, ten for 64. */
 void bm_writer_number(bm_writer *writer, uint64_t value);

@@ -40,9 +40,9 @@ bm_status bm_record_description(const bm_record *record, bm_arena *arena,
     return BM_OK;
 }
 
-static void take_master(bm_fields *fields, unsigned flags, bm_wire_master *master)
+static void take_master(bm_fields *fields, unsigned flags, bm_record_master *master)
 {
-    *master = (bm_wire_master){.master = bm_fields_up_to(fields, BM_WIRE_MAX_MASTERS - 1)};
+    *master = (bm_record_master){.master = bm_fields_up_to(fields, BM_WIRE_MAX_MASTERS - 1)};
     master->owned_cycles = bm_fields_number(fields);
     if (flags & BM_WINDOW_WAITS)
         master->wait_cycles = bm_fields_number(fields);
@@ -50,7 +50,7 @@ static void take_master(bm_fields *fields, unsigned flags, bm_wire_master *maste
         master->longest_wait_cycles = bm_fields_number(fields);
 }
 
-static void take_port(bm_fields *fields, bm_wire_port *port)
+static void take_port(bm_fields *fields, bm_record_port *port)
 {
     port->read_transactions = bm_fields_number(fields);
     port->read_beats = bm_fields_number(fields);
@@ -62,11 +62,12 @@ static void take_port(bm_fields *fields, bm_wire_port *port)
     port->busy_cycles = bm_fields_number(fields);
 }
 
-static bm_status check_masters(const bm_record *record, const bm_wire_window *window, bm_error *err)
+static bm_status check_masters(const bm_record *record, const bm_window_record *window,
+                               bm_error *err)
 {
     uint32_t seen = 0;
     for (unsigned i = 0; i < window->master_count; i++) {
-        const bm_wire_master *master = &window->masters[i];
+        const bm_record_master *master = &window->masters[i];
         if (master->master >= record->description->master_count)
             return bm_fail(err, BM_ERR_SYNTAX, record->at,
                            "a window counts master %u, but the description names only %u",
@@ -82,7 +83,8 @@ static bm_status check_masters(const bm_record *record, const bm_wire_window *wi
     return BM_OK;
 }
 
-static bm_status check_window(const bm_record *record, const bm_wire_window *window, bm_error *err)
+static bm_status check_window(const bm_record *record, const bm_window_record *window,
+                              bm_error *err)
 {
     if (window->cycles > record->stamp.cycle || window->ticks > record->stamp.ticks)
         return bm_fail(err, BM_ERR_SYNTAX, record->at,
@@ -98,11 +100,9 @@ static bm_status check_window(const bm_record *record, const bm_wire_window *win
     return check_masters(record, window, err);
 }
 
-bm_status bm_record_window(const bm_record *record, bm_window_record *out, bm_error *err)
+bm_status bm_record_window(const bm_record *record, bm_window_record *window, bm_error *err)
 {
     bm_fields fields = record->payload;
-    bm_wire_window *window = &out->window;
-    *window = (bm_wire_window){.masters = out->masters, .ports = out->ports};
     window->index = bm_fields_number(&fields);
     window->flags = bm_fields_up_to(&fields, UINT32_MAX);
     window->cycles = bm_fields_number(&fields);
@@ -110,10 +110,10 @@ bm_status bm_record_window(const bm_record *record, bm_window_record *out, bm_er
     window->owned_cycles = bm_fields_number(&fields);
     window->master_count = bm_fields_up_to(&fields, BM_WIRE_MAX_MASTERS);
     for (unsigned i = 0; i < window->master_count; i++)
-        take_master(&fields, window->flags, &out->masters[i]);
+        take_master(&fields, window->flags, &window->masters[i]);
     window->port_count = bm_fields_up_to(&fields, BM_WIRE_MAX_PORTS);
     for (unsigned i = 0; i < window->port_count; i++)
-        take_port(&fields, &out->ports[i]);
+        take_port(&fields, &window->ports[i]);
     return fields.bad ? malformed(record, "window", err) : check_window(record, window, err);
 }
 
