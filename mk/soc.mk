@@ -1,0 +1,74 @@
+# The example system: one Verilator model, and an ELF file for each program that it can run.
+.PHONY: soc soc-sim soc-programs soc-tools test-soc lint-soc
+test: test-soc
+lint: lint-soc
+
+SOC := $(BUILD)/soc
+SOC_SIM := $(SOC)/soc_sim
+export SOC_BUILD := $(abspath $(SOC))
+
+IBEX = $(shell $(PYTHON) -c 'import pythondata_cpu_ibex as ibex; print(ibex.data_location)')
+IBEX_PRIM = $(IBEX)/vendor/lowrisc_ip/ip/prim/rtl
+SOC_RTL_DIRS := examples/soc/rtl $(shell find rtl -type d)
+SOC_RTL := $(wildcard $(foreach dir,$(SOC_RTL_DIRS),$(dir)/*.v $(dir)/*.vh $(dir)/*.sv))
+SOC_HARNESS := $(sort $(shell find examples/soc/harness -type f))
+SOC_CONFIGS := examples/soc/harness/soc.vlt $(wildcard examples/soc/harness/monitors/*.vlt)
+SOC_VERILATOR = verilator -Wall --top-module soc --timescale 1ps/1ps -DSYNTHESIS -DRVFI \
+    $(SOC_CONFIGS) $(addprefix -y ,$(SOC_RTL_DIRS) $(IBEX)/rtl) \
+    -I$(IBEX_PRIM) -I$(IBEX)/vendor/lowrisc_ip/dv/sv/dv_utils \
+    $(IBEX_PRIM)/prim_cipher_pkg.sv $(IBEX)/rtl/ibex_pkg.sv examples/soc/rtl/soc.v
+
+soc-tools: need-soc
+soc-sim: $(SOC_SIM)
+
+$(SOC_SIM): $(SOC_RTL) $(SOC_HARNESS) | soc-tools
+	@echo "Building the example system's simulator"
+	@mkdir -p $(SOC)
+	@$(SOC_VERILATOR) --cc --exe --trace-fst -O3 --x-assign fast --x-initial fast \
+	    --Mdir $(SOC)/model -o $(abspath $@) -CFLAGS -std=c++17 \
+	    $(abspath $(filter %.cpp,$(SOC_HARNESS)))
+	@$(MAKE) -s -j$(JOBS) -C $(SOC)/model -f Vsoc.mk OPT_FAST=-O2 OPT_GLOBAL=-O2 >/dev/null
+	@touch $@
+
+# A program is programs/NAME.c, or the C files in programs/NAME/. The linker drops whatever it does
+# not use of the libraries.
+SOC_CC := riscv64-unknown-elf-gcc
+SOC_LIBRARY_DIRS := $(shell find firmware examples/soc/firmware -type d)
+SOC_LIBRARY := $(wildcard $(SOC_LIBRARY_DIRS:=/*.c))
+SOC_PROGRAM_SOURCES := $(wildcard examples/soc/programs/*.c examples/soc/programs/*/*.c)
+SOC_PROGRAMS := $(basename $(notdir $(wildcard examples/soc/programs/*)))
+SOC_CFLAGS := -std=c11 -ffreestanding -O2 -g -ffunction-sections -fdata-sections \
+    -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror $(addprefix -I,$(SOC_LIBRARY_DIRS))
+soc_objects = $(patsubst %,$(SOC)/objects/%.o,$(1))
+soc_sources_of = $(filter examples/soc/programs/$(1).c examples/soc/programs/$(1)/%, \
+    $(SOC_PROGRAM_SOURCES))
+
+soc-programs: $(SOC_PROGRAMS:%=$(SOC)/%.elf)
+
+$(SOC)/objects/%.o: % | soc-tools
+	@mkdir -p $(@D)
+	@$(SOC_CC) -march=rv32imc_zicsr -mabi=ilp32 $(SOC_CFLAGS) -MMD -MP -c $< -o $@
+
+# An archive, so that a library's interrupt handlers reach only the programs that call into it.
+$(SOC)/libsoc.a: $(call soc_objects,$(SOC_LIBRARY))
+	@rm -f $@
+	@riscv64-unknown-elf-ar rcs $@ $^
+
+# The link names rv32im because that is the nearest libgcc that the compiler's package has.
+define soc_program
+$(SOC)/$(1).elf: $(call soc_objects,examples/soc/firmware/start.S $(call soc_sources_of,$(1))) \
+    $(SOC)/libsoc.a examples/soc/firmware/link.ld
+	@$(SOC_CC) -march=rv32im -mabi=ilp32 -nostdlib -T examples/soc/firmware/link.ld \
+	    -Wl,--gc-sections,--build-id=sha1 $$(filter-out %.ld,$$^) -lgcc -o $$@
+endef
+$(foreach program,$(SOC_PROGRAMS),$(eval $(call soc_program,$(program))))
+-include $(patsubst %.o,%.d,$(call soc_objects,$(SOC_LIBRARY) $(SOC_PROGRAM_SOURCES)))
+
+soc: all $(SOC_SIM) $(SOC)/firmware.elf
+	$(SOC_SIM) $(SOC)/firmware.elf --wave $(SOC)/run.fst --capture $(SOC)/run.bmc
+
+test-soc: all need-test soc-sim soc-programs
+	$(PYTHON) -m pytest -q tests/soc
+
+lint-soc: need-soc need-lint
+	@$(SOC_VERILATOR) --lint-only
