@@ -15,10 +15,8 @@
 enum { CAPACITY = 4096 };
 
 static const bm_event events[] = {
-    {"cycles", {{0, 0}, {1, 0}}},
-    {"loads", {{0, 2}, {1, 2}}},
-    {"bus-wait", {{2, 4}, {2, 5}}},
-    {"dma-busy", {{2, 7}, {2, 7}}},
+    {"cycles", {{0, 0}, {1, 0}}},         {"loads", {{0, 2}, {1, 2}}},
+    {"bus-wait", {{2, 4}, {2, 5}}},       {"dma-busy", {{2, 7}, {2, 7}}},
     {"fpu", {{0, 9}, {BM_NO_ISLAND, 0}}},
 };
 
