@@ -1,8 +1,5 @@
 #include "cpu/bm_events.h"
 
-#include "bm_mmio.h"
-#include "cpu/bm_counters_regs.h"
-
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -78,20 +75,12 @@ bm_verdict bm_events_plan(const bm_debug_bus *bus, unsigned thread, const char *
     return (bm_verdict){BM_ACCEPTED, NULL};
 }
 
-void bm_events_apply(const bm_debug_bus *bus, const bm_route *route)
-{
-    const uintptr_t routes = bus->base + BM_COUNTERS_ROUTE;
-    const unsigned island_count = route->island_count;
-    for (unsigned island = 0; island < island_count; island++)
-        bm_mmio_write(routes + 4 * island, route->islands[island]);
-}
-
 bm_verdict bm_events_route(const bm_debug_bus *bus, unsigned thread, const char *const *names)
 {
     bm_route route;
     const bm_verdict verdict = bm_events_plan(bus, thread, names, &route);
     if (verdict.reason == BM_ACCEPTED)
-        bm_events_apply(bus, &route);
+        bm_events_apply(bus->base, &route);
     return verdict;
 }
 

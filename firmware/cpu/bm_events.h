@@ -2,6 +2,8 @@
 #ifndef BM_EVENTS_H
 #define BM_EVENTS_H
 
+#include "bm_mmio.h"
+#include "cpu/bm_counters_regs.h"
 #include "cpu/bm_cpu_wire.h"
 
 #include <stdint.h>
@@ -59,7 +61,13 @@ bm_verdict bm_events_route(const bm_debug_bus *bus, unsigned thread, const char 
 /* The same in two steps, for a route that is applied many times. */
 bm_verdict bm_events_plan(const bm_debug_bus *bus, unsigned thread, const char *const *names,
                           bm_route *route);
-void bm_events_apply(const bm_debug_bus *bus, const bm_route *route);
+
+static inline void bm_events_apply(uintptr_t base, const bm_route *route)
+{
+    const unsigned island_count = route->island_count;
+    for (unsigned island = 0; island < island_count; island++)
+        bm_mmio_write(base + BM_COUNTERS_ROUTE + 4 * island, route->islands[island]);
+}
 
 /* Sets every island to neither drive nor pass, so that the debug bus does not toggle. */
 void bm_events_reset(const bm_debug_bus *bus);

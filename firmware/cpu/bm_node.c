@@ -16,42 +16,51 @@ static uint32_t jittered_slice(bm_node *node)
     return node->slice_cycles / 2 + (uint32_t)((uint64_t)random * node->slice_cycles >> 32);
 }
 
-/* Stops the counters and adds them to their owner's totals. A sample that is waiting stays in its
- * thread's latch, and the countdown is saved, so no overflow is lost or repeated. */
-static void end_slice(bm_node *node)
-{
-    const uintptr_t base = node->bus->base;
-    bm_mmio_write(base + BM_COUNTERS_CONTROL, 0);
-    const uint32_t now = bm_mmio_read(base + BM_COUNTERS_NOW);
-    const uint32_t running_cycles = bm_mmio_read(base + BM_COUNTERS_RUNNING);
-    bm_node_thread *thread = &node->threads[node->owner];
-    thread->events_left = bm_mmio_read(base + BM_COUNTERS_LEFT);
+/* What the block held when it was stopped. */
+typedef struct {
+    uint32_t now, running_cycles, events_left;
+    uint32_t counts[BM_MAX_LANES];
+} slice_end;
 
-    bm_sequence_begin_change(&node->sequence);
-    const unsigned lane_count = thread->route.lane_count;
-    for (unsigned lane = 0; lane < lane_count; lane++)
-        thread->raw[lane] += bm_mmio_read(base + BM_COUNTERS_COUNT + 4 * lane);
-    thread->running_cycles += running_cycles;
-    thread->slices++;
-    const uint32_t elapsed = now - node->last_stop;
-    node->enabled_cycles += elapsed;
-    node->last_stop = now;
-    if (elapsed < running_cycles || running_cycles == UINT32_MAX)
-        node->limit = true;
-    bm_sequence_end_change(&node->sequence);
+/* A sample that is waiting stays in its thread's latch, and the countdown is saved, so no overflow
+ * is lost or repeated. A lane that the block does not have reads as 0. */
+static inline void stop_counters(uintptr_t base, slice_end *end)
+{
+    bm_mmio_write(base + BM_COUNTERS_CONTROL, 0);
+    end->now = bm_mmio_read(base + BM_COUNTERS_NOW);
+    end->running_cycles = bm_mmio_read(base + BM_COUNTERS_RUNNING);
+    end->events_left = bm_mmio_read(base + BM_COUNTERS_LEFT);
+    end->counts[0] = bm_mmio_read(base + BM_COUNTERS_COUNT);
+    end->counts[1] = bm_mmio_read(base + BM_COUNTERS_COUNT + 4);
+    end->counts[2] = bm_mmio_read(base + BM_COUNTERS_COUNT + 8);
+    end->counts[3] = bm_mmio_read(base + BM_COUNTERS_COUNT + 12);
 }
 
-static void begin_slice(bm_node *node, unsigned owner)
+static inline void start_counters(uintptr_t base, unsigned owner, uint32_t period, uint32_t left)
 {
-    const uintptr_t base = node->bus->base;
-    const bm_node_thread *thread = &node->threads[owner];
-    const uint32_t slice_cycles = jittered_slice(node);
-    node->owner = owner;
-    bm_events_apply(node->bus, &thread->route);
-    bm_mmio_write(base + BM_COUNTERS_PERIOD, thread->sample_period);
-    bm_mmio_write(base + BM_COUNTERS_LEFT, thread->events_left);
+    bm_mmio_write(base + BM_COUNTERS_PERIOD, period);
+    bm_mmio_write(base + BM_COUNTERS_LEFT, left);
     bm_mmio_write(base + BM_COUNTERS_CONTROL, BM_COUNTERS_RUN | owner << BM_COUNTERS_OWNER_SHIFT);
-    bm_mmio_write(base + BM_COUNTERS_SLICE, slice_cycles);
+}
+
+static inline void add_slice(bm_node *node, const slice_end *end)
+{
+    bm_node_thread *thread = &node->threads[node->owner];
+    const uint32_t elapsed = end->now - node->last_stop;
+    node->last_stop = end->now;
+    thread->events_left = end->events_left;
+
+    bm_sequence_begin_change(&node->sequence);
+    thread->raw[0] += end->counts[0];
+    thread->raw[1] += end->counts[1];
+    thread->raw[2] += end->counts[2];
+    thread->raw[3] += end->counts[3];
+    thread->running_cycles += end->running_cycles;
+    thread->slices++;
+    node->enabled_cycles += elapsed;
+    if (elapsed < end->running_cycles || end->running_cycles == UINT32_MAX)
+        node->limit = true;
+    bm_sequence_end_change(&node->sequence);
 }
 
 /* `thread` if it has events, and otherwise the other one. */
@@ -60,14 +69,28 @@ static unsigned prefer(const bm_node *node, unsigned thread)
     return node->threads[thread].route.lane_count ? thread : thread ^ 1;
 }
 
+/* Nobody's events are counted while the counters are stopped, which biases the estimates of the
+ * thread that runs this. So the lanes are unrolled to stay in registers, and the sums come last. */
 void bm_node_swap(bm_node *node)
 {
+    const uintptr_t base = node->bus->base;
     if (!node->running) {
-        bm_mmio_write(node->bus->base + BM_COUNTERS_SLICE, 0);
+        bm_mmio_write(base + BM_COUNTERS_SLICE, 0);
         return;
     }
-    end_slice(node);
-    begin_slice(node, prefer(node, node->owner ^ 1));
+    const unsigned next = prefer(node, node->owner ^ 1);
+    const bool same = next == node->owner;
+    const bm_node_thread *thread = &node->threads[next];
+    const uint32_t period = thread->sample_period, left = thread->events_left;
+
+    slice_end end;
+    stop_counters(base, &end);
+    bm_events_apply(base, &thread->route);
+    start_counters(base, next, period, same ? end.events_left : left);
+
+    add_slice(node, &end);
+    node->owner = next;
+    bm_mmio_write(base + BM_COUNTERS_SLICE, jittered_slice(node));
 }
 
 static void add_sample(bm_sample_ring *ring, uint32_t pc)
@@ -98,7 +121,9 @@ void bm_node_stop(bm_node *node)
         return;
     node->running = false; /* first, so that a swap that is already due does nothing */
     bm_mmio_write(node->bus->base + BM_COUNTERS_SLICE, 0);
-    end_slice(node);
+    slice_end end;
+    stop_counters(node->bus->base, &end);
+    add_slice(node, &end);
     bm_events_reset(node->bus);
 }
 
@@ -149,6 +174,20 @@ static void reset_thread(bm_node *node, unsigned index, const bm_thread_setup *s
     thread->ring.dropped = 0;
 }
 
+static void begin_first_slice(bm_node *node)
+{
+    const uintptr_t base = node->bus->base;
+    if (node->random == 0)
+        node->random = 0x9e3779b9 * (2 * node->index + 1); /* odd, so never 0 */
+    node->running = true;
+    node->owner = prefer(node, 0);
+    const bm_node_thread *thread = &node->threads[node->owner];
+    bm_events_apply(base, &thread->route);
+    node->last_stop = bm_mmio_read(base + BM_COUNTERS_NOW);
+    start_counters(base, node->owner, thread->sample_period, thread->events_left);
+    bm_mmio_write(base + BM_COUNTERS_SLICE, jittered_slice(node));
+}
+
 bm_verdict bm_node_start(bm_node *node, const bm_node_setup *setup)
 {
     const bm_verdict verdict = check_setup(node, setup);
@@ -170,11 +209,7 @@ bm_verdict bm_node_start(bm_node *node, const bm_node_setup *setup)
     bm_sequence_end_change(&node->sequence);
 
     node->slice_cycles = setup->slice_cycles ? setup->slice_cycles : BM_DEFAULT_SLICE_CYCLES;
-    if (node->random == 0)
-        node->random = 0x9e3779b9 * (2 * node->index + 1); /* odd, so never 0 */
-    node->running = true;
-    node->last_stop = bm_mmio_read(base + BM_COUNTERS_NOW);
-    begin_slice(node, prefer(node, 0));
+    begin_first_slice(node);
     return verdict;
 }
 

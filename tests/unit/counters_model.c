@@ -1,8 +1,5 @@
 #include "counters_model.h"
 
-#ifndef BM_MMIO_EXTERN
-#define BM_MMIO_EXTERN
-#endif
 #include "bm_mmio.h"
 
 #include <stdlib.h>
@@ -88,6 +85,8 @@ uint32_t bm_mmio_read(uintptr_t address)
     const uintptr_t offset = address % MODEL_STRIDE;
     if (offset == 0x00)
         return 0xbc010000 | MODEL_ISLANDS << 8 | MODEL_LANES;
+    if (offset == 0x4c) /* a lane that is not there */
+        return 0;
     if (offset == 0x1c)
         return (uint32_t)(model->pending[1] << 1 | model->pending[0]);
     return *plain_register(model, offset);

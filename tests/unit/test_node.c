@@ -291,10 +291,12 @@ static void slices_alternate_from_the_even_thread_and_are_jittered(void **state)
 static void a_lone_thread_keeps_the_counters(void **state)
 {
     (void)state;
-    const bm_node_setup setup = {.threads[1].events = NAMES("cycles")};
+    const bm_node_setup setup = {.threads[1] = {NAMES("cycles"), 5, rigs[0].buffers[1], CAPACITY}};
     assert_int_equal(bm_node_start(&rigs[0].node, &setup).reason, BM_ACCEPTED);
     assert_int_equal(models[0].owner, 1);
+    cycle(0, 0, 0);
     bm_node_swap(&rigs[0].node);
+    assert_int_equal(models[0].left, 4);
     assert_int_equal(models[0].owner, 1);
     assert_true(models[0].run);
 }
