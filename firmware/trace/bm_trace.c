@@ -145,8 +145,7 @@ bm_trace_status bm_trace_drain(bm_trace *trace, bm_stamp at)
     const uint32_t state = read_state(trace);
     if (!(state & STARTED) || trace->stop_told)
         return BM_TRACE_OK;
-    trace->stamp.cycle = at.cycle;
-    trace->stamp.ticks = at.ticks;
+    trace->stamp = at;
     if (!trace->start_told)
         tell_start(trace);
 

@@ -85,7 +85,9 @@ module soc_trace (
         for (i = 0; i < 2; i = i + 1) begin : g_core
             wire [31:0] instruction = retire_insn_i[32*i+:32];
             wire [7:0]  address     = local_addr_i[8*i+:8];
-            wire [4:0]  vector      = retire_pc_i[32*i+2+:5];  // its table is aligned to 256 bytes
+            wire        entered     = retire_i[i] && retire_intr_i[i];
+            // The table of vectors is aligned to 256 bytes.
+            wire [4:0]  vector      = entered ? retire_pc_i[32*i+2+:5] : 5'd0;
 
             bm_trace_trigger u_trigger (
                 .clk_i(clk_bus_i), .rst_ni(rst_ni), .retire_i(retire_i[i]),
@@ -96,7 +98,7 @@ module soc_trace (
                 .clk_i(clk_bus_i), .rst_ni(rst_ni), .time_i(global_time),
                 .write_i(local_write_i[i] && address[7:4] == SOFTWARE_PORT),
                 .address_i(address[3:2]), .value_i(local_wdata_i[32*i+:32]),
-                .interrupt_i(retire_i[i] && retire_intr_i[i]), .number_i({3'd0, vector}),
+                .interrupt_i(entered), .number_i({3'd0, vector}),
                 .return_i(retire_i[i] && instruction == MRET),
                 .psel_i(psel[CORE+i]), .penable_i(penable_q), .pwrite_i(wb_we_i), .paddr_i(paddr),
                 .pwdata_i(wb_dat_i), .prdata_o(prdata[32*(CORE+i)+:32])
