@@ -23,7 +23,8 @@ bool bm_text_glob(const char *pattern, const char *text);
 /* Compares like strcmp, but with runs of digits as numbers: "m2" sorts before "m10". */
 int bm_text_natural_order(const char *a, const char *b);
 
-/* Edits (insert, delete, replace, swap) between the last 255 bytes of a and b, whatever the case. */
+/* Edits (insert, delete, replace, swap) between the last 255 bytes of a and b, whatever the case.
+ */
 unsigned bm_text_distance(const char *a, const char *b);
 /* The closest of `choices`, which ends with NULL and is not empty. */
 const char *bm_text_nearest(const char *word, const char *const *choices);

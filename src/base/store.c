@@ -1,0 +1,143 @@
+#include "base/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Reading one page of a file maps its neighbours too, in aligned groups of this size. */
+enum { MAPPED_TOGETHER = 64 * 1024 };
+
+/* Offsets below memory_bytes are in `memory`; the others are in the file, less memory_bytes. */
+struct bm_store {
+    pthread_mutex_t lock;
+    char *memory;
+    size_t memory_bytes, memory_used;
+    int fd;
+    uint64_t file_bytes;
+    char *mapped;
+};
+
+static const char *temporary_folder(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
+}
+
+static bm_status temporary_failed(bm_error *err)
+{
+    return bm_fail(err, BM_ERR_IO, BM_IN_FILE(temporary_folder()),
+                   "cannot use a temporary file: %s; set TMPDIR to a folder with room",
+                   strerror(errno));
+}
+
+bm_status bm_temporary_open(int *fd, bm_error *err)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/busmeter-XXXXXX", temporary_folder());
+    *fd = mkostemp(path, O_CLOEXEC);
+    if (*fd < 0)
+        return temporary_failed(err);
+    unlink(path);
+    return BM_OK;
+}
+
+bm_status bm_temporary_write(int fd, const void *bytes, size_t size, uint64_t offset, bm_error *err)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t written =
+            pwrite(fd, (const char *)bytes + done, size - done, (off_t)(offset + done));
+        if (written < 0 && errno != EINTR)
+            return temporary_failed(err);
+        done += written < 0 ? 0 : (size_t)written;
+    }
+    return BM_OK;
+}
+
+bm_store *bm_store_new(size_t memory_bytes)
+{
+    bm_store *store = malloc(sizeof *store);
+    char *memory = malloc(memory_bytes + 1); /* resident only once it is written */
+    if (!store || !memory) {
+        free(store);
+        free(memory);
+        return NULL;
+    }
+    *store = (bm_store){PTHREAD_MUTEX_INITIALIZER, memory, memory_bytes, .fd = -1};
+    return store;
+}
+
+void bm_store_free(bm_store *store)
+{
+    if (!store)
+        return;
+    if (store->mapped)
+        munmap(store->mapped, store->file_bytes);
+    if (store->fd >= 0)
+        close(store->fd);
+    pthread_mutex_destroy(&store->lock);
+    free(store->memory);
+    free(store);
+}
+
+static bm_status reserve(bm_store *store, size_t size, uint64_t *offset, bm_error *err)
+{
+    const size_t padded = (size + 7) & ~(size_t)7;
+    if (store->memory_used + padded < store->memory_bytes) {
+        *offset = store->memory_used;
+        store->memory_used += padded;
+        return BM_OK;
+    }
+    if (store->fd < 0)
+        BM_TRY(bm_temporary_open(&store->fd, err));
+    *offset = store->memory_bytes + store->file_bytes;
+    store->file_bytes += padded;
+    return BM_OK;
+}
+
+bm_status bm_store_put(bm_store *store, const void *bytes, size_t size, bm_stored *place,
+                       bm_error *err)
+{
+    place->size = size;
+    pthread_mutex_lock(&store->lock);
+    const bm_status reserved = reserve(store, size, &place->offset, err);
+    pthread_mutex_unlock(&store->lock);
+    BM_TRY(reserved);
+    if (place->offset >= store->memory_bytes)
+        return bm_temporary_write(store->fd, bytes, size, place->offset - store->memory_bytes, err);
+    memcpy(store->memory + place->offset, bytes, size);
+    return BM_OK;
+}
+
+bm_status bm_store_seal(bm_store *store, bm_error *err)
+{
+    if (store->file_bytes == 0)
+        return BM_OK;
+    void *mapped = mmap(NULL, store->file_bytes, PROT_READ, MAP_SHARED, store->fd, 0);
+    if (mapped == MAP_FAILED)
+        return temporary_failed(err);
+    store->mapped = mapped;
+    return BM_OK;
+}
+
+const void *bm_store_get(const bm_store *store, bm_stored place)
+{
+    return place.offset < store->memory_bytes
+               ? store->memory + place.offset
+               : store->mapped + (place.offset - store->memory_bytes);
+}
+
+void bm_store_release(const bm_store *store, bm_stored place)
+{
+    if (place.offset < store->memory_bytes)
+        return;
+    const uint64_t start = place.offset - store->memory_bytes;
+    const uint64_t from = start - BM_MIN(start, start % MAPPED_TOGETHER + MAPPED_TOGETHER);
+    const uint64_t to = BM_MIN(start + place.size + MAPPED_TOGETHER, store->file_bytes);
+    madvise(store->mapped + from, to - from, MADV_DONTNEED);
+}

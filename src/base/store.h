@@ -1,0 +1,35 @@
+/* Append-only storage in bounded memory: what does not fit goes to an unlinked temporary file.
+ * First everything is put, from any thread; then the store is sealed and read, from any thread. */
+#ifndef BM_BASE_STORE_H
+#define BM_BASE_STORE_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+typedef struct bm_store bm_store;
+
+typedef struct {
+    uint64_t offset;
+    size_t size;
+} bm_stored;
+
+/* NULL when memory runs out. */
+bm_store *bm_store_new(size_t memory_bytes);
+void bm_store_free(bm_store *store);
+
+BM_MUST_CHECK bm_status bm_store_put(bm_store *store, const void *bytes, size_t size,
+                                     bm_stored *place, bm_error *err);
+BM_MUST_CHECK bm_status bm_store_seal(bm_store *store, bm_error *err);
+
+/* The bytes, aligned to 8, valid until the store is freed. */
+const void *bm_store_get(const bm_store *store, bm_stored place);
+/* Lets the bytes leave memory until they are next read. */
+void bm_store_release(const bm_store *store, bm_stored place);
+
+/* An unlinked file in $TMPDIR or /tmp, which the caller closes. */
+BM_MUST_CHECK bm_status bm_temporary_open(int *fd, bm_error *err);
+BM_MUST_CHECK bm_status bm_temporary_write(int fd, const void *bytes, size_t size, uint64_t offset,
+                                           bm_error *err);
+
+#endif

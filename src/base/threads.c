@@ -1,0 +1,117 @@
+#include "base/threads.h"
+
+#include "base/vec.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* cpu.max holds "QUOTA PERIOD", or "max PERIOD" for no limit. */
+static unsigned long cgroup_cpus(void)
+{
+    char line[64] = "";
+    FILE *file = fopen("/sys/fs/cgroup/cpu.max", "re");
+    if (file) {
+        if (!fgets(line, sizeof line, file))
+            line[0] = '\0';
+        fclose(file);
+    }
+    char *rest;
+    const unsigned long quota = strtoul(line, &rest, 10);
+    const unsigned long period = strtoul(rest, NULL, 10);
+    return quota && period ? (quota + period - 1) / period : BM_MAX_THREADS;
+}
+
+unsigned bm_threads_available(void)
+{
+    long cpus = sysconf(_SC_NPROCESSORS_ONLN);
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        cpus = CPU_COUNT(&allowed);
+#endif
+    const unsigned long quota = cgroup_cpus();
+    const unsigned long usable = BM_MIN((unsigned long)BM_MAX(cpus, 1), quota);
+    return (unsigned)BM_MIN(usable, BM_MAX_THREADS);
+}
+
+typedef struct {
+    bm_job *job;
+    void *context;
+    size_t count;
+    atomic_size_t next;
+    atomic_uint workers;
+    pthread_mutex_t lock; /* of the two below */
+    size_t failed;
+    bm_error *err;
+} batch;
+
+static void *work(void *argument)
+{
+    batch *jobs = argument;
+    const unsigned worker = atomic_fetch_add(&jobs->workers, 1);
+    bm_error err;
+    for (size_t index; (index = atomic_fetch_add(&jobs->next, 1)) < jobs->count;) {
+        if (jobs->job(jobs->context, index, worker, &err) == BM_OK)
+            continue;
+        atomic_store(&jobs->next, jobs->count);
+        pthread_mutex_lock(&jobs->lock);
+        if (index < jobs->failed) {
+            jobs->failed = index;
+            *jobs->err = err;
+        }
+        pthread_mutex_unlock(&jobs->lock);
+    }
+    return NULL;
+}
+
+bm_status bm_threads_run(unsigned threads, size_t count, bm_job *job, void *context, bm_error *err)
+{
+    batch jobs = {job, context, count, 0, 0, PTHREAD_MUTEX_INITIALIZER, count, err};
+    pthread_t others[BM_MAX_THREADS];
+    size_t started = 0;
+    /* A thread that the system refuses only makes the run slower. */
+    while (started + 1 < BM_MIN(threads, count) &&
+           pthread_create(&others[started], NULL, work, &jobs) == 0)
+        started++;
+    work(&jobs);
+    while (started > 0)
+        pthread_join(others[--started], NULL);
+    pthread_mutex_destroy(&jobs.lock);
+    return jobs.failed < count ? err->status : BM_OK;
+}
+
+typedef struct {
+    uint64_t cost;
+    size_t item;
+} card;
+
+static int dearest_first(const void *a, const void *b)
+{
+    const card *x = a, *y = b;
+    return x->cost != y->cost ? BM_ORDER(y->cost, x->cost) : BM_ORDER(x->item, y->item);
+}
+
+bm_status bm_threads_deal(const uint64_t *costs, size_t count, unsigned hands, unsigned *hand_of,
+                          bm_error *err)
+{
+    card *cards = calloc(count + 1, sizeof *cards);
+    BM_NEED(cards, err);
+    for (size_t i = 0; i < count; i++)
+        cards[i] = (card){costs[i], i};
+    bm_sort(cards, count, sizeof *cards, dearest_first);
+
+    uint64_t totals[BM_MAX_THREADS] = {0};
+    for (size_t i = 0; i < count; i++) {
+        unsigned lightest = 0;
+        for (unsigned hand = 1; hand < hands; hand++)
+            lightest = totals[hand] < totals[lightest] ? hand : lightest;
+        totals[lightest] += cards[i].cost + 1;
+        hand_of[cards[i].item] = lightest;
+    }
+    free(cards);
+    return BM_OK;
+}

@@ -1,0 +1,26 @@
+/* Running independent jobs on several threads. */
+#ifndef BM_BASE_THREADS_H
+#define BM_BASE_THREADS_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+enum { BM_MAX_THREADS = 256 };
+
+/* The CPUs that this process may use: its affinity mask, capped by its cgroup's quota. */
+unsigned bm_threads_available(void);
+
+/* `worker` is below the thread count, and no two running jobs share one. */
+typedef bm_status bm_job(void *context, size_t index, unsigned worker, bm_error *err);
+
+/* Runs job 0 to count - 1, starting them in order, and waits for them. After a failure no more
+ * start, and the failure with the lowest index is returned, whatever the thread count. */
+BM_MUST_CHECK bm_status bm_threads_run(unsigned threads, size_t count, bm_job *job, void *context,
+                                       bm_error *err);
+
+/* Deals `count` items into `hands` of about equal total cost, setting hand_of[item]. */
+BM_MUST_CHECK bm_status bm_threads_deal(const uint64_t *costs, size_t count, unsigned hands,
+                                        unsigned *hand_of, bm_error *err);
+
+#endif

@@ -1,0 +1,171 @@
+/* The figures of one run, whether from a simulator or from a chip. docs/definitions.md says what
+ * each means. Every report is made from this and nothing else.
+ *
+ * The result owns all that it points to: growing arrays and histograms by themselves, everything
+ * else in its arena. All its text is clean (see base/text.h). */
+#ifndef BM_PROFILE_RESULT_H
+#define BM_PROFILE_RESULT_H
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/vec.h"
+#include "profile/histogram.h"
+
+/* A figure that cannot be known: null in JSON. */
+#define BM_UNKNOWN UINT64_MAX
+
+enum { BM_RESULT_VERSION = 1, BM_SLOWEST_KEPT = 10 };
+
+typedef BM_VEC(const char *) bm_texts;
+
+/* A stretch of one clock: a window, or the whole run. */
+typedef struct {
+    uint64_t start_ps, end_ps;
+    uint64_t measured_ps; /* end less start, less what was not recorded */
+    uint64_t cycles, reset_cycles, unknown_cycles;
+} bm_period;
+
+/* What ports and arbiters have in common. */
+typedef struct {
+    const char *name;
+    bm_texts aliases;
+    const char *clock, *reset; /* signal names, or NULL */
+    double clock_hz;           /* the mean; 0 if unknown */
+    bool clock_varies;
+    bool inner; /* a detail of some block, which tables sum up in a line */
+    /* For a waveform viewer; a bit of a vector is given as the whole vector. */
+    bm_texts signals;
+} bm_identity;
+
+/* One direction of a port. A stream has only beats and bytes. */
+typedef struct {
+    uint64_t transactions, beats, bytes, errors;
+    uint64_t latency_min, latency_max, latency_sum; /* 0 with no transactions */
+} bm_flow;
+
+enum { BM_READ, BM_WRITE, BM_DIRECTIONS, BM_STREAM = BM_READ };
+
+typedef struct {
+    bm_period period;
+    uint64_t busy_cycles;
+    bm_flow flows[BM_DIRECTIONS];
+    uint64_t packets, stall_cycles; /* of a stream */
+} bm_port_counts;
+
+/* Cycles over all completed transactions; they add up to latency_sum. */
+typedef struct {
+    uint64_t accept, response, transfer, backpressure;
+} bm_latency_parts;
+
+/* The traffic of one ID or one address range. */
+typedef struct {
+    uint64_t id;
+    const char *range;
+    bm_flow flow;
+} bm_traffic;
+
+/* What is kept of a direction for the whole run only. */
+typedef struct {
+    bm_histogram latencies, burst_beats;
+    bm_latency_parts parts;
+    uint64_t unfinished, oldest_unfinished_cycles;
+    BM_VEC(bm_traffic) by_id, by_range;
+} bm_flow_detail;
+
+typedef struct {
+    uint64_t start_ps, end_ps, latency;
+    uint64_t id, address;
+    bool write, has_id, has_address;
+} bm_slow_transaction;
+
+/* Cycles in which a port waited while a sibling port moved data: a hint, not a cause. */
+typedef struct {
+    const char *port;
+    uint64_t cycles;
+} bm_overlap;
+
+typedef struct {
+    bm_identity identity;
+    const char *protocol;
+    bool is_stream;
+    bm_port_counts total;
+    BM_VEC(bm_port_counts) windows;
+
+    /* False where only counts were measured, as on a chip: then nothing below is known. */
+    bool has_detail;
+    bm_flow_detail details[BM_DIRECTIONS];
+    uint64_t orphans, dropped;
+    uint64_t outstanding_sum, outstanding_peak; /* the sum is over cycles */
+    uint64_t waiting_cycles;                    /* busy, with nothing moving */
+    BM_VEC(bm_slow_transaction) slowest;        /* slowest first */
+    BM_VEC(bm_overlap) waited_while;            /* longest first */
+} bm_port;
+
+typedef struct {
+    uint64_t owned_cycles, unrequested_cycles, wait_cycles, longest_wait_cycles;
+} bm_master_counts;
+
+typedef struct {
+    bm_period period;
+    uint64_t owned_cycles;
+    bm_master_counts *masters; /* one for each master */
+} bm_arbiter_counts;
+
+typedef struct {
+    const char *name;
+    const char *port;         /* whose request this line is, or NULL */
+    uint64_t *waited_behind;  /* one for each master, or NULL if unknown */
+    uint64_t longest_wait_ps; /* when the longest wait began */
+    uint64_t parked_cycles;
+} bm_master;
+
+/* They add up to the arbiter's cycles. */
+typedef struct {
+    uint64_t data, owned_without_data, dead, idle;
+} bm_cycle_split;
+
+typedef struct {
+    bm_identity identity;
+    size_t master_count;
+    bm_master *masters;
+    bm_arbiter_counts total;
+    BM_VEC(bm_arbiter_counts) windows;
+    bool has_split;
+    bm_cycle_split split;
+} bm_arbiter;
+
+typedef struct bm_result {
+    bm_arena arena;
+    const char *file;
+    const char *source; /* "vcd", "fst", "capture" or "rtems" */
+    uint64_t start_ps, end_ps;
+    bool truncated;
+    BM_VEC(bm_port) ports;
+    BM_VEC(bm_arbiter) arbiters;
+    bm_texts warnings, findings;
+} bm_result;
+
+/* NULL when memory runs out. */
+bm_result *bm_result_new(const char *file, const char *source);
+void bm_result_free(bm_result *result);
+
+/* Adds a sentence to the result's `warnings` or `findings`. */
+BM_MUST_CHECK bm_status bm_result_say(bm_result *result, bm_texts *list, bm_error *err,
+                                      const char *format, ...) BM_PRINTF(4, 5);
+
+/* Adds an arbiter, valid until the next is added, whose counts are 0 and whose masters are named
+ * by number and have every other figure unknown. NULL when memory runs out. */
+bm_arbiter *bm_result_add_arbiter(bm_result *result, const char *name, size_t master_count);
+
+/* These add a later stretch to a sum that started zeroed. Anything plus unknown is unknown. */
+void bm_flow_add(bm_flow *sum, const bm_flow *more);
+void bm_port_counts_add(bm_port_counts *sum, const bm_port_counts *more);
+void bm_arbiter_counts_add(bm_arbiter_counts *sum, const bm_arbiter_counts *more,
+                           size_t master_count);
+
+/* Both directions together. */
+bm_flow bm_port_flow(const bm_port_counts *counts);
+/* `count` per second of the period, or a negative number if that is unknown. */
+double bm_period_rate(const bm_period *period, uint64_t count);
+
+#endif
