@@ -70,5 +70,15 @@ soc: all $(SOC_SIM) $(SOC)/firmware.elf
 test-soc: all need-test soc-sim soc-programs
 	$(PYTHON) -m pytest -q tests/soc
 
+# Registers are at fixed addresses, so the firmware has to make pointers of integers. The harness is
+# checked against the model's headers.
+SOC_TIDY := xargs -I{} -P $(JOBS) clang-tidy --quiet --extra-arg=-fno-caret-diagnostics {}
 lint-soc: need-soc need-lint
-	@$(SOC_VERILATOR) --lint-only
+	@mkdir -p $(SOC)/lint
+	@$(SOC_VERILATOR) --cc --trace-fst --Mdir $(SOC)/lint
+	@printf '%s\n' firmware/bm_stream.c firmware/bm_writer.c $(filter examples/%,$(SOC_LIBRARY)) \
+	    $(SOC_PROGRAM_SOURCES) | $(SOC_TIDY) --checks=-performance-no-int-to-ptr -- \
+	    --target=riscv32 -march=rv32imc $(SOC_CFLAGS)
+	@printf '%s\n' $(filter %.cpp,$(SOC_HARNESS)) | $(SOC_TIDY) -- \
+	    -std=c++17 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror -isystem $(SOC)/lint \
+	    -isystem $$(verilator --getenv VERILATOR_ROOT)/include

@@ -1,16 +1,22 @@
 /* What `make soc` runs. Core 1 draws frames and has the DMA engine copy them to the display's
- * buffer, while core 0 checks them and streams the capture. */
+ * buffer, while core 0 checks them and streams the capture: the profiler's windows, samples and
+ * statistics of both cores, and a trace of the first copy. */
 #include "soc.h"
-#include "soc_capture.h"
+#include "soc_cpu.h"
+#include "soc_trace.h"
 #include "soc_windows.h"
 
-enum { WINDOW_CYCLES = 20000, WINDOWS = 20 };
+enum { WINDOW_CYCLES = 40000, WINDOWS = 20 };
 enum { WIDTH = 64, HEIGHT = 32, FRAME_WORDS = WIDTH * HEIGHT };
 enum { PIXEL_PACE = 3, BLANK_PIXELS = 2000, DMA_BURST_WORDS = 32 };
+enum { TRACE_TAG = 1 };
+enum { SPAN_PRESENT, SPAN_CHECK, SPANS };
 
+static const char *const span_names[SPANS] = {"present", "check_line"};
 static uint32_t canvas[FRAME_WORDS], screen[FRAME_WORDS];
 static volatile uint32_t checksum;
 
+/* The workers are not inlined, so that the profile shows them by name. */
 static __attribute__((noinline)) void draw(uint32_t frame)
 {
     for (uint32_t y = 0; y < HEIGHT; y++)
@@ -20,28 +26,45 @@ static __attribute__((noinline)) void draw(uint32_t frame)
 
 static __attribute__((noinline)) void present(void)
 {
+    bm_trace_begin(SPAN_PRESENT);
+    soc_dispatch_disable();
     soc_dma_copy(screen, canvas, FRAME_WORDS);
+    soc_dispatch_enable();
     while (!SOC_DMA->done)
         soc_sleep_until(SOC_TIMER->ticks + 1000);
     SOC_DMA->done = 0;
-}
-
-void main_core1(void)
-{
-    SOC_DMA->burst = DMA_BURST_WORDS;
-    for (uint32_t frame = 0;; frame++) {
-        draw(frame);
-        present();
-    }
+    bm_trace_end(SPAN_PRESENT);
 }
 
 static __attribute__((noinline)) void check_line(uint32_t y)
 {
     const volatile uint32_t *line = &screen[y * WIDTH];
-    uint32_t sum = checksum;
+    bm_trace_begin(SPAN_CHECK);
+    soc_dispatch_disable();
     for (uint32_t x = 0; x < WIDTH; x++)
-        sum = sum * 31 + line[x];
-    checksum = sum;
+        checksum = checksum * 31 + line[x];
+    soc_dispatch_enable();
+    bm_trace_end(SPAN_CHECK);
+}
+
+void main_core1(void)
+{
+    soc_cpu_start();
+    SOC_DMA->burst = DMA_BURST_WORDS;
+    for (uint32_t frame = 0;; frame++) {
+        draw(frame);
+        bm_trace_start(TRACE_TAG);
+        present();
+        bm_trace_stop(TRACE_TAG);
+    }
+}
+
+static void arm_trace(void)
+{
+    const bm_trace_trigger tagged = {.by_tag = true, .tag = TRACE_TAG};
+    soc_trace.span_names = span_names;
+    soc_trace.span_name_count = SPANS;
+    soc_trace_arm(tagged, tagged);
 }
 
 int main(void)
@@ -49,13 +72,18 @@ int main(void)
     static const char banner[] = "busmeter example system\r\n";
     static soc_window window;
 
+    soc_cpu_start();
     soc_uart_send(banner, sizeof banner - 1);
+    arm_trace();
     soc_display_start(screen, FRAME_WORDS, PIXEL_PACE, BLANK_PIXELS);
     soc_windows_start(WINDOW_CYCLES);
     for (uint32_t y = 0; window.snapshot.index + 1 < WINDOWS; y++) {
         check_line(y % HEIGHT);
         if (soc_windows_take(&window))
             soc_windows_send(&window);
+        soc_cpu_poll();
     }
+    soc_cpu_finish();
+    soc_trace_finish();
     return 0;
 }
