@@ -53,26 +53,36 @@ bool bm_frames_feed(bm_frames *frames, const void *bytes, size_t size)
     return bm_bytes_append(buffer, bytes, size);
 }
 
+/* Every frame has a zero byte, in the top of its time if nowhere else, and console text has none.
+ */
+static void skip(bm_frames *frames, verdict found)
+{
+    const uint8_t byte = frames->buffer.items[frames->scanned++];
+    frames->tail_is_damaged |= found == PART_OF_FRAME || byte == 0;
+    frames->tail_bytes++;
+    frames->skipped_bytes++;
+}
+
 bool bm_frames_next(bm_frames *frames, bm_frame *frame)
 {
-    for (; frames->scanned < frames->buffer.count; frames->scanned++, frames->skipped_bytes++) {
+    while (frames->scanned < frames->buffer.count) {
         const uint8_t *bytes = frames->buffer.items + frames->scanned;
-        const size_t available = frames->buffer.count - frames->scanned;
         size_t size = 0;
-        const verdict found = judge(bytes, available, &size);
+        const verdict found = judge(bytes, frames->buffer.count - frames->scanned, &size);
         if (found == WHOLE_FRAME) {
             *frame = (bm_frame){bytes, size, frames->buffer_offset + frames->scanned};
             frames->scanned += size;
+            frames->tail_bytes = 0;
+            frames->tail_is_damaged = false;
             return true;
         }
         if (found == PART_OF_FRAME && !frames->ended)
             return false;
-        /* A long frame that lost its middle may have short, whole ones after it. */
-        if (found == PART_OF_FRAME && !bm_frames_any(bytes, available)) {
-            frames->cut_bytes = available;
-            frames->scanned += available;
-            return false;
-        }
+        /* Even at the end: a long frame that lost its middle may have short, whole ones after it.
+         */
+        skip(frames, found);
     }
+    if (frames->ended && frames->tail_is_damaged)
+        frames->cut_bytes = frames->tail_bytes;
     return false;
 }

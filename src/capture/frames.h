@@ -17,7 +17,9 @@ typedef struct {
     size_t scanned;         /* of the buffer */
     uint64_t buffer_offset; /* in the stream */
     bool ended;
-    uint64_t skipped_bytes, cut_bytes;
+    uint64_t skipped_bytes, cut_bytes; /* as in bm_losses */
+    uint64_t tail_bytes;               /* skipped since the last whole frame */
+    bool tail_is_damaged;
 } bm_frames;
 
 /* Whether a whole frame starts anywhere in these bytes. */

@@ -21,6 +21,7 @@ struct bm_reader {
     bm_record record;
     uint32_t last_sequence, last_crc;
     bool restart_untold;
+    bm_losses last_run; /* as they stood when the last described run ended */
 
     bm_bytes described_by; /* the payload of this run's description; empty until it comes */
     bm_description description;
@@ -108,9 +109,12 @@ static bool describes_another_run(const bm_reader *reader, const bm_record *reco
 static void start_run(bm_reader *reader, const bm_frame *frame, uint32_t sequence)
 {
     drop_held(reader);
+    if (is_described(reader)) {
+        reader->last_run = reader->losses;
+        reader->losses.restarts++;
+        reader->restart_untold = true;
+    }
     reader->described_by.count = 0;
-    reader->restart_untold = reader->losses.frames > 0;
-    reader->losses.restarts += reader->restart_untold;
     reader->losses.missed_frames = sequence;
     reader->losses.lost_frames = 0;
     reader->losses.run_at = frame->offset;
@@ -195,6 +199,20 @@ static bm_status advance(bm_reader *reader, bool *found, bm_error *err)
     return BM_OK;
 }
 
+/* A run that never got its description gave no records, so the run before it is the last. */
+static void end_stream(bm_reader *reader)
+{
+    drop_held(reader);
+    if (!reader->restart_untold)
+        return;
+    bm_losses *losses = &reader->losses;
+    losses->restarts = reader->last_run.restarts;
+    losses->run_at = reader->last_run.run_at;
+    losses->missed_frames = reader->last_run.missed_frames;
+    losses->lost_frames = reader->last_run.lost_frames;
+    losses->first_loss_at = reader->last_run.first_loss_at;
+}
+
 bm_status bm_reader_next(bm_reader *reader, const bm_record **record, bm_error *err)
 {
     bool found;
@@ -207,7 +225,7 @@ bm_status bm_reader_next(bm_reader *reader, const bm_record **record, bm_error *
         reader->restart_untold = false;
         *record = &reader->record;
     } else if (reader->frames.ended) {
-        drop_held(reader);
+        end_stream(reader);
     }
     return BM_OK;
 }

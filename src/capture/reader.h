@@ -28,7 +28,7 @@ typedef struct {
     uint64_t first_loss_at;      /* the offset of the frame after the first of those */
     uint64_t undescribed_frames; /* whole, but dropped because no description came in time */
     uint64_t skipped_bytes;      /* outside any whole frame: console text or damage */
-    uint64_t cut_bytes;          /* of a last frame that the stream ends in */
+    uint64_t cut_bytes;          /* of those, the ones after the last whole frame, unless text */
     uint64_t restarts;
     uint64_t run_at; /* the offset of this run's first frame */
 } bm_losses;
@@ -46,7 +46,8 @@ void bm_reader_free(bm_reader *reader);
 BM_MUST_CHECK bm_status bm_reader_feed(bm_reader *reader, const void *bytes, size_t size,
                                        bm_error *err);
 /* Sets *record to the next one, or to NULL if the bytes fed so far hold no more. A record and its
- * payload last until the next call of either function, and its description until a restart. */
+ * payload last until the next call of either function, and its description until a restart.
+ * After a failure, only bm_reader_losses and bm_reader_free may be called. */
 BM_MUST_CHECK bm_status bm_reader_next(bm_reader *reader, const bm_record **record, bm_error *err);
 
 const bm_losses *bm_reader_losses(const bm_reader *reader);

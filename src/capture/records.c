@@ -42,12 +42,11 @@ bm_status bm_record_description(const bm_record *record, bm_arena *arena,
 
 static void take_master(bm_fields *fields, unsigned flags, bm_record_master *master)
 {
-    *master = (bm_record_master){.master = bm_fields_up_to(fields, BM_WIRE_MAX_MASTERS - 1)};
+    master->master = bm_fields_up_to(fields, BM_WIRE_MAX_MASTERS - 1);
     master->owned_cycles = bm_fields_number(fields);
-    if (flags & BM_WINDOW_WAITS)
-        master->wait_cycles = bm_fields_number(fields);
-    if (flags & BM_WINDOW_LONGEST_WAIT)
-        master->longest_wait_cycles = bm_fields_number(fields);
+    master->wait_cycles = flags & BM_WINDOW_WAITS ? bm_fields_number(fields) : BM_WIRE_UNKNOWN;
+    master->longest_wait_cycles =
+        flags & BM_WINDOW_LONGEST_WAIT ? bm_fields_number(fields) : BM_WIRE_UNKNOWN;
 }
 
 static void take_port(bm_fields *fields, bm_record_port *port)
@@ -76,9 +75,24 @@ static bm_status check_masters(const bm_record *record, const bm_window_record *
             return bm_fail(err, BM_ERR_SYNTAX, record->at, "a window counts master %u twice",
                            master->master);
         seen |= UINT32_C(1) << master->master;
-        if (master->owned_cycles > window->owned_cycles || master->wait_cycles > window->cycles)
+        if (master->owned_cycles > window->owned_cycles ||
+            ((window->flags & BM_WINDOW_WAITS) && master->wait_cycles > window->cycles))
             return bm_fail(err, BM_ERR_SYNTAX, record->at,
                            "master %u has more cycles than its window", master->master);
+    }
+    return BM_OK;
+}
+
+static bm_status check_ports(const bm_record *record, const bm_window_record *window, bm_error *err)
+{
+    for (unsigned i = 0; i < window->port_count; i++) {
+        const bm_record_port *port = &window->ports[i];
+        const uint64_t transactions = BM_MAX(port->read_transactions, port->write_transactions);
+        const uint64_t beats = BM_MAX(port->read_beats, port->write_beats);
+        if (transactions > window->cycles || beats > window->cycles ||
+            port->busy_cycles > window->cycles)
+            return bm_fail(err, BM_ERR_SYNTAX, record->at,
+                           "port %u has more events than its window has cycles", i);
     }
     return BM_OK;
 }
@@ -86,6 +100,8 @@ static bm_status check_masters(const bm_record *record, const bm_window_record *
 static bm_status check_window(const bm_record *record, const bm_window_record *window,
                               bm_error *err)
 {
+    if (window->cycles == 0)
+        return bm_fail(err, BM_ERR_SYNTAX, record->at, "a window has no cycles");
     if (window->cycles > record->stamp.cycle || window->ticks > record->stamp.ticks)
         return bm_fail(err, BM_ERR_SYNTAX, record->at,
                        "a window starts before time 0; its stamp must be that of its end");
@@ -93,10 +109,11 @@ static bm_status check_window(const bm_record *record, const bm_window_record *w
         return bm_fail(err, BM_ERR_SYNTAX, record->at,
                        "a window of %" PRIu64 " cycles has %" PRIu64 " with a grant",
                        window->cycles, window->owned_cycles);
-    if (window->port_count != 0 && window->port_count != record->description->port_count)
+    if (window->port_count != record->description->port_count)
         return bm_fail(err, BM_ERR_SYNTAX, record->at,
                        "a window counts %u ports, but the description names %u", window->port_count,
                        record->description->port_count);
+    BM_TRY(check_ports(record, window, err));
     return check_masters(record, window, err);
 }
 

@@ -16,7 +16,7 @@ typedef struct {
 } bm_record_port;
 
 /* One snapshot of the profiler. Its frame is stamped with the window's end, which is the start of
- * the next window. A longest wait, latency sum or byte count may be BM_WIRE_UNKNOWN. */
+ * the next window. A figure that was not measured, or did not fit, is BM_WIRE_UNKNOWN. */
 typedef struct {
     uint64_t index; /* one more than the window before; a step of two is a window never read */
     unsigned flags;
@@ -24,7 +24,7 @@ typedef struct {
     uint64_t owned_cycles;  /* cycles with any grant */
     unsigned master_count;  /* the masters that had a counter, in any order, each at most once */
     bm_record_master masters[BM_WIRE_MAX_MASTERS];
-    unsigned port_count; /* 0, or as many as the description names */
+    unsigned port_count; /* as many as the description names */
     bm_record_port ports[BM_WIRE_MAX_PORTS];
 } bm_window_record;
 
