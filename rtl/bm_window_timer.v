@@ -30,10 +30,16 @@ module bm_window_timer #(
     wire last_cycle = ending_q && !window_o;
     wire window_d = enable_i && (!running_q || (polled_i ? read_i : last_cycle));
 
+    // left_q - 1 in two halves: a whole carry chain and then a multiplexer would set the speed.
+    localparam HALF = WIDTH / 2;
+    wire [HALF-1:0]     low  = left_q[HALF-1:0];
+    wire [WIDTH-1:HALF] high = left_q[WIDTH-1:HALF];
+    wire [WIDTH-1:0]    fewer = {low == {HALF{1'b0}} ? high - 1'b1 : high, low - 1'b1};
+
     always @(posedge clk_i) begin
         if (window_o && polled_i) left_q <= {WIDTH{1'b1}};
         else if (window_o)        left_q <= period_i;
-        else                      left_q <= left_q - 1'b1;
+        else                      left_q <= fewer;
         ending_q  <= !window_o && left_q[WIDTH-1:2] == {(WIDTH - 2){1'b0}};
         counted_q <= count_o;
         limit_o   <= !counted_q;
