@@ -102,7 +102,7 @@ def c_header(top: AddrmapNode) -> Iterator[str]:
 
 
 def description(node: Node) -> str:
-    return " ".join(node.get_property("desc", default="").split())
+    return " ".join((node.get_property("desc") or "").split())
 
 
 def place(register: Register) -> str:

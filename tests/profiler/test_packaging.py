@@ -1,0 +1,52 @@
+"""What a designer takes away: the FuseSoC core, and firmware that builds with no library."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from profiler.tools import RTL
+
+ROOT = RTL.parent
+COMPILERS = {
+    "rv32imc": ["riscv64-unknown-elf-gcc", "-march=rv32imc", "-mabi=ilp32"],
+    "cortex-m3": ["clang", "--target=thumbv7m-none-eabi", "-mcpu=cortex-m3"],
+}
+FLAGS = "-std=c11 -ffreestanding -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror".split()
+# GCC may copy a structure with it, even in freestanding code.
+FROM_ANY_ENVIRONMENT = {"memcpy"}
+SOURCES = ["bm_profiler.c", "bm_stream.c", "bm_writer.c", "bm_governor.c"]
+
+
+def symbols(objects, which):
+    listing = subprocess.check_output(["llvm-nm", which, "--format=just-symbols", *objects])
+    return {line for line in listing.decode().splitlines() if line and not line.endswith(":")}
+
+
+@pytest.mark.parametrize("level", ["-Os", "-O2"])
+@pytest.mark.parametrize("target", COMPILERS)
+def test_the_firmware_needs_no_library(tmp_path, target, level):
+    sources = [ROOT / "firmware" / name for name in SOURCES]
+    subprocess.run([*COMPILERS[target], *FLAGS, level, "-c", *sources], cwd=tmp_path, check=True)
+    objects = list(tmp_path.glob("*.o"))
+    defined = symbols(objects, "--defined-only")
+    assert "bm_profiler_take" in defined
+    assert symbols(objects, "--undefined-only") <= defined | FROM_ANY_ENVIRONMENT
+
+
+def test_the_core_lists_every_file():
+    listed = re.findall(r"- rtl/([\w.]+)", (ROOT / "busmeter.core").read_text())
+    assert sorted(listed) == sorted(path.name for path in RTL.glob("*.v*"))
+
+
+def test_fusesoc_builds_the_core(tmp_path):
+    # A folder of its own, or FuseSoC would also search the virtual environment for cores.
+    library = tmp_path / "library"
+    library.mkdir()
+    (library / "busmeter.core").write_text((ROOT / "busmeter.core").read_text())
+    (library / "rtl").symlink_to(RTL)
+    fusesoc = Path(sys.executable).with_name("fusesoc")
+    command = [fusesoc, "--cores-root", library, "run", "--target=lint", "busmeter"]
+    subprocess.run(command, cwd=tmp_path, check=True)
