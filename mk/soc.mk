@@ -73,6 +73,7 @@ test-soc: all need-test soc-sim soc-programs
 # Registers are at fixed addresses, so the firmware has to make pointers of integers. The harness is
 # checked against the model's headers.
 SOC_TIDY := xargs -I{} -P $(JOBS) clang-tidy --quiet --extra-arg=-fno-caret-diagnostics {}
+VERILATOR_INCLUDE = $(shell verilator --getenv VERILATOR_ROOT)/include
 lint-soc: need-soc need-lint
 	@mkdir -p $(SOC)/lint
 	@$(SOC_VERILATOR) --cc --trace-fst --Mdir $(SOC)/lint
@@ -81,4 +82,4 @@ lint-soc: need-soc need-lint
 	    --target=riscv32 -march=rv32imc $(SOC_CFLAGS)
 	@printf '%s\n' $(filter %.cpp,$(SOC_HARNESS)) | $(SOC_TIDY) -- \
 	    -std=c++17 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror -isystem $(SOC)/lint \
-	    -isystem $$(verilator --getenv VERILATOR_ROOT)/include
+	    -isystem $(VERILATOR_INCLUDE) -isystem $(VERILATOR_INCLUDE)/vltstd

@@ -158,7 +158,7 @@ module soc (
         .busy_o(dma_busy), .done_o(dma_done), .irq_o(irq_dma)
     );
 
-    wire frame, underrun;
+    wire frame, starved;
 
     assign master_writes[MASTER_DISPLAY]         = 1'b0;
     assign master_selects[4*MASTER_DISPLAY +: 4] = 4'hf;
@@ -172,7 +172,7 @@ module soc (
         .scan_cyc_o(master_cycs[MASTER_DISPLAY]),
         .scan_adr_o(master_addresses[32*MASTER_DISPLAY +: 32]), .scan_dat_i(wb_dat_r),
         .scan_ack_i(wb_ack && master_grants[MASTER_DISPLAY]), .irq_o(irq_frame),
-        .pixels_o(pixels_o), .frame_o(frame), .underrun_o(underrun),
+        .pixels_o(pixels_o), .frame_o(frame), .starved_o(starved),
         .frames_o(frames_o), .underruns_o(underruns_o)
     );
 
@@ -197,7 +197,7 @@ module soc (
         .retire_i(retire), .retire_insn_i(retire_insn), .retire_pc_i(retire_pc),
         .retire_intr_i(retire_intr), .request_i(master_cycs), .grant_i(master_grants),
         .dma_start_i(dma_start), .dma_done_i(dma_done), .dma_address_i(dma_source),
-        .dma_bytes_i({14'd0, dma_words, 2'b00}), .frame_i(frame), .underrun_i(underrun)
+        .dma_bytes_i({14'd0, dma_words, 2'b00}), .frame_i(frame), .underrun_i(starved)
     );
 endmodule
 `default_nettype wire

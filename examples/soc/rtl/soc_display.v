@@ -22,7 +22,7 @@ module soc_display (
     // On the pixel clock
     output wire [31:0] pixels_o,
     output wire        frame_o,     // for one cycle, at a frame's last word
-    output wire        underrun_o,  // for one cycle: a word was due and the queue was empty
+    output wire        starved_o,   // from an underrun until the next word is shown
     output wire [23:0] frames_o,
     output wire [23:0] underruns_o
 );
@@ -37,7 +37,7 @@ module soc_display (
     wire [23:0] frames, underruns;
     wire [ 9:0] room, level;
     wire [ 9:0] queued = 10'd512 - room;
-    wire        pop;
+    wire        pop, underrun;
     wire        access = wb_stb_i && !wb_ack_o;
 
     assign scan_adr_o = base_q + {14'd0, fetched_q, 2'b00};
@@ -87,14 +87,14 @@ module soc_display (
         .clk_i(clk_pixel_i), .rst_ni(rst_ni),
         .enable_i(enable_q), .words_i(words_q), .pace_i(pace_q), .blank_i(blank_q),
         .filled_i(level + 10'd8 > depth_q), .empty_i(level == 10'd0),
-        .pop_o(pop), .frame_o(frame_o), .underrun_o(underrun_o)
+        .pop_o(pop), .frame_o(frame_o), .underrun_o(underrun), .starved_o(starved_o)
     );
     soc_crossing_count #(.WIDTH(24)) frame_count (
         .rst_ni(rst_ni), .clk_i(clk_pixel_i), .step_i(frame_o), .count_o(frames_o),
         .far_clk_i(clk_i), .far_count_o(frames)
     );
     soc_crossing_count #(.WIDTH(24)) underrun_count (
-        .rst_ni(rst_ni), .clk_i(clk_pixel_i), .step_i(underrun_o), .count_o(underruns_o),
+        .rst_ni(rst_ni), .clk_i(clk_pixel_i), .step_i(underrun), .count_o(underruns_o),
         .far_clk_i(clk_i), .far_count_o(underruns)
     );
 endmodule

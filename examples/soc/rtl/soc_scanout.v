@@ -13,7 +13,8 @@ module soc_scanout (
     input  wire        empty_i,
     output wire        pop_o,
     output wire        frame_o,
-    output wire        underrun_o
+    output wire        underrun_o,
+    output reg         starved_o
 );
     reg [ 1:0] enable_q;
     reg        running_q;
@@ -40,5 +41,7 @@ module soc_scanout (
             else              until_due_q <= until_due_q - 17'd1;
             if (pop_o) shown_q <= frame_o ? 16'd0 : shown_q + 16'd1;
         end
+
+    always @(posedge clk_i) starved_o <= rst_ni && running_q && (due ? empty_i : starved_o);
 endmodule
 `default_nettype wire
