@@ -93,28 +93,6 @@ void bm_node_swap(bm_node *node)
     bm_mmio_write(base + BM_COUNTERS_SLICE, jittered_slice(node));
 }
 
-static void add_sample(bm_sample_ring *ring, uint32_t pc)
-{
-    const uint32_t added = ring->added;
-    if (added - ring->taken == ring->capacity) {
-        ring->dropped++;
-        return;
-    }
-    ring->pcs[added & (ring->capacity - 1)] = pc;
-    atomic_thread_fence(memory_order_release);
-    ring->added = added + 1;
-}
-
-void bm_node_sample(bm_node *node, unsigned thread)
-{
-    const uintptr_t base = node->bus->base;
-    if (!(bm_mmio_read(base + BM_COUNTERS_PENDING) >> thread & 1))
-        return;
-    add_sample(&node->threads[thread].ring, bm_mmio_read(base + BM_COUNTERS_PC + 4 * thread));
-    atomic_thread_fence(memory_order_seq_cst); /* it is in the ring before it leaves the latch */
-    bm_mmio_write(base + BM_COUNTERS_PENDING, 1u << thread);
-}
-
 void bm_node_stop(bm_node *node)
 {
     if (!node->running)

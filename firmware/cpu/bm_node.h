@@ -11,7 +11,7 @@
 
 enum {
     BM_DEFAULT_SLICE_CYCLES = 100000,
-    BM_DEFAULT_SAMPLE_PERIOD = 49999, /* a prime, so that it keeps step with no shorter loop */
+    BM_DEFAULT_SAMPLE_PERIOD = 99991, /* a prime, so that it keeps step with no shorter loop */
     BM_MIN_SLICE_CYCLES = 256,
     BM_MAX_SLICE_CYCLES = 1 << 30
 };
@@ -73,13 +73,36 @@ typedef struct {
 bm_verdict bm_node_start(bm_node *node, const bm_node_setup *setup);
 /* The handler of the slice interrupt: hands the counters to the other thread. */
 void bm_node_swap(bm_node *node);
-/* The handler of a thread's sample interrupt. It may run at any point of a swap. */
-void bm_node_sample(bm_node *node, unsigned thread);
 /* Ends the last slice and quiets the debug bus. */
 void bm_node_stop(bm_node *node);
 
 /* A consistent copy, on any CPU and at any time, except in a handler that interrupts the swap.
  * A count over the whole time is about raw * enabled_cycles / running_cycles. */
 void bm_node_counts(const bm_node *node, unsigned thread, bm_thread_counts *counts);
+
+static inline void bm_sample_ring_add(bm_sample_ring *ring, uint32_t pc)
+{
+    const uint32_t added = ring->added;
+    if (added - ring->taken == ring->capacity) {
+        ring->dropped++;
+        return;
+    }
+    ring->pcs[added & (ring->capacity - 1)] = pc;
+    atomic_thread_fence(memory_order_release);
+    ring->added = added + 1;
+}
+
+/* The handler of a thread's sample interrupt. It may run at any point of a swap. It is inline so
+ * that a bare handler saves only the few registers that it uses. */
+static inline void bm_node_sample(bm_node *node, unsigned thread)
+{
+    const uintptr_t base = node->bus->base;
+    if (!(bm_mmio_read(base + BM_COUNTERS_PENDING) >> thread & 1))
+        return;
+    bm_sample_ring_add(&node->threads[thread].ring,
+                       bm_mmio_read(base + BM_COUNTERS_PC + 4 * thread));
+    atomic_thread_fence(memory_order_seq_cst); /* it is in the ring before it leaves the latch */
+    bm_mmio_write(base + BM_COUNTERS_PENDING, 1u << thread);
+}
 
 #endif
