@@ -7,6 +7,7 @@
 
 enum { IRQ_SLOW = 26, IRQ_FAST = 27 };
 enum { SLOW_CYCLES = 23000, FAST_CYCLES = 9100, SLOW_STEPS = 500, FAST_STEPS = 60 };
+enum { LAST_HANDLER_TICKS = 6000 }; /* for the other core to end what it has begun */
 
 /* Far above the default rates, because a simulation lasts milliseconds. */
 enum { SLICE_CYCLES = 10000, SAMPLE_PERIOD = 2503, SAMPLE_CAPACITY = 256 };
@@ -17,6 +18,7 @@ enum { SLICE_CYCLES = 10000, SAMPLE_PERIOD = 2503, SAMPLE_CAPACITY = 256 };
 #define ALARMS ((volatile uint32_t(*)[2])(SOC_CPU_MONITOR_BASE + 0x300))
 
 static bm_cpu_stats stats[2];
+static volatile bool finishing;
 
 void soc_dispatch_disable(void)
 {
@@ -47,7 +49,7 @@ static void leave(void)
 
 static void set_alarm(unsigned cause, uint32_t cycles)
 {
-    ALARMS[soc_core()][cause - IRQ_SLOW] = cycles;
+    ALARMS[soc_core()][cause - IRQ_SLOW] = finishing ? 0 : cycles;
 }
 
 static void work(unsigned steps)
@@ -132,10 +134,13 @@ void soc_cpu_poll(void)
 
 void soc_cpu_finish(void)
 {
+    finishing = true;
     bm_node_stop(&soc_node);
-    /* The other core may be some way from taking its last sample. */
-    soc_sleep_until(SOC_TIMER->ticks + 2000);
-    soc_interrupts_off();
+    for (unsigned core = 0; core < 2; core++) {
+        ALARMS[core][0] = 0;
+        ALARMS[core][1] = 0;
+    }
+    soc_sleep_until(SOC_TIMER->ticks + LAST_HANDLER_TICKS);
     soc_node_send();
     for (unsigned core = 0; core < 2; core++)
         bm_cpu_send_stats(&soc_capture, soc_now(), core, SOC_TICK_HZ, &stats[core]);

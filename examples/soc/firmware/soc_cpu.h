@@ -8,7 +8,7 @@
 void soc_cpu_start(void);
 /* On core 0, now and then: sends samples. */
 void soc_cpu_poll(void);
-/* On core 0, last: turns its interrupts off, stops the counters and sends every figure. */
+/* On core 0, last: stops the counters and the periodic interrupts, and sends every figure. */
 void soc_cpu_finish(void);
 
 /* A critical section, in which an RTOS would not switch threads. Sections nest, and interrupts are

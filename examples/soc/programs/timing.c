@@ -5,11 +5,11 @@
 
 enum { ROUNDS = 40, UNDIVIDED = 256 };
 
+static volatile uint32_t scratch;
 static volatile bool core1_done;
 
 static void work(uint32_t steps)
 {
-    static volatile uint32_t scratch;
     for (uint32_t i = 0; i < steps; i++)
         scratch += i;
 }
@@ -38,10 +38,7 @@ void main_core1(void)
 {
     soc_cpu_start();
     run_sections();
-    soc_interrupts_off();
     core1_done = true;
-    for (unsigned cause = 0; cause < 32; cause++)
-        soc_irq_disable(cause);
 }
 
 int main(void)
@@ -50,6 +47,7 @@ int main(void)
     run_sections();
     while (!core1_done)
         work(10);
+    soc_set_divider(UNDIVIDED);
     soc_cpu_finish();
     return 0;
 }

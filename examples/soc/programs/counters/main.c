@@ -30,7 +30,7 @@ static const scenario scenarios[] = {
     [UNJITTERED] = {even_events, odd_events, SHORT_SLICE, .slices = 100, .periodic = true,
                     .fixed_slices = true},
     [SAMPLE_CYCLES] = {cycles, cycles, .sample_period = 5003, .slices = 80},
-    [SAMPLE_WAITS] = {waits, waits, .sample_period = 1009, .slices = 80},
+    [SAMPLE_WAITS] = {waits, waits, .sample_period = 1009, .slices = 170},
     [UNMEASURED] = {.rounds = 200},
     [DEFAULT_RATES] = {cycles, cycles, .sample_period = BM_DEFAULT_SAMPLE_PERIOD, .rounds = 200},
 };
