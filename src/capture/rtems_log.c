@@ -1,5 +1,6 @@
 #include "capture/rtems_log.h"
 
+#include "base/text.h"
 #include "capture/rtems.h"
 
 #include <stdlib.h>
@@ -36,6 +37,11 @@ static bm_rtems_element tag_element(const char *text)
     return bm_rtems_element_named(name, strcspn(name, " \t/<>"));
 }
 
+static bool may_be_digits(const char *line, const char *tag)
+{
+    return line + strspn(line, "0123456789 \t") == tag || bm_is_digit(tag[-1]);
+}
+
 /* Where the report's part of a line starts, or NULL if the line is someone else's. */
 static const char *after_prefix(const bm_rtems_log *log, const char *line)
 {
@@ -45,7 +51,7 @@ static const char *after_prefix(const bm_rtems_log *log, const char *line)
     while (tag && !starts_with(tag, "<!--") && tag_element(tag) == BM_RTEMS_OTHER)
         tag = strchr(tag + 1, '<');
     /* What may be a value's digits is never dropped: the parser judges it. */
-    if (log->in_value && (!tag || line + strspn(line, "0123456789 \t") == tag))
+    if (log->in_value && (!tag || may_be_digits(line, tag)))
         return line;
     return tag;
 }
