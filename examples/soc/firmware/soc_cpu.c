@@ -9,8 +9,9 @@ enum { IRQ_SLOW = 26, IRQ_FAST = 27 };
 enum { SLOW_CYCLES = 23000, FAST_CYCLES = 9100, SLOW_STEPS = 500, FAST_STEPS = 60 };
 enum { LAST_HANDLER_TICKS = 6000 }; /* for the other core to end what it has begun */
 
-/* Far above the default rates, because a simulation lasts milliseconds. */
-enum { SLICE_CYCLES = 10000, SAMPLE_PERIOD = 2503, SAMPLE_CAPACITY = 256 };
+/* Far above the default rates, because a simulation lasts milliseconds. While the DMA engine and
+ * the display fill the bus, a handler can take 6,000 cycles: a shorter period misses samples. */
+enum { SLICE_CYCLES = 10000, SAMPLE_PERIOD = 12007, SAMPLE_CAPACITY = 256 };
 
 /* The registers of soc_cpu_monitor.v, beside its counters. */
 #define RAISED_AT ((volatile uint32_t(*)[4])(SOC_CPU_MONITOR_BASE + 0x100))
