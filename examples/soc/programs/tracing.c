@@ -107,7 +107,7 @@ static void arm(uint32_t options)
 int main(void)
 {
     const uint32_t options = soc_argument();
-    const uint32_t rounds = options & OVERFLOW ? 200 : 12;
+    const uint32_t rounds = options & OVERFLOW ? 200 : 8;
     arm(options);
     SOC_DISPLAY->depth = QUEUE_WORDS;
     soc_display_start(screen, FRAME_WORDS, PIXEL_PACE, 0);

@@ -1,0 +1,16 @@
+/* The trace's part of the reports. Each does nothing if `trace` is NULL. */
+#ifndef BM_REPORT_TRACE_REPORT_H
+#define BM_REPORT_TRACE_REPORT_H
+
+#include "profile/trace_result.h"
+#include "report/grid.h"
+#include "report/json_writer.h"
+
+void bm_table_trace(bm_page *page, const bm_trace_result *trace);
+/* The member "trace" of the open object. */
+void bm_json_trace(bm_json *json, const bm_trace_result *trace);
+
+/* The member "behind", as a result and a listed event both have it. */
+void bm_json_shares(bm_json *json, const bm_timeline_share *shares, size_t count);
+
+#endif
