@@ -1,0 +1,36 @@
+"""What a user sees of the CPUs after `make soc`."""
+
+import os
+import re
+import subprocess
+
+import pytest
+from soc.simulator import elf, simulate
+
+
+@pytest.fixture(scope="module")
+def analyze(tmp_path_factory):
+    capture = tmp_path_factory.mktemp("default") / "run.bmc"
+    simulate("firmware", "--capture", capture)
+
+    def run(program):
+        command = [os.environ["BUSMETER"], "analyze", capture, "--elf", elf(program)]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    return run
+
+
+def test_both_threads_have_counters_a_profile_and_timing(analyze):
+    done = analyze("firmware")
+    assert done.returncode == 0, done.stderr
+    for thread, function in enumerate(["check_line", "draw"]):
+        assert f"Node 0 thread {thread}: counters" in done.stdout
+        profile = done.stdout.split(f"Node 0 thread {thread}: profile")[1].split("\n\n")[0]
+        assert re.search(rf"{function} +\d+ +[\d.]+% .* firmware\.c:\d+", profile)
+        assert re.search(rf"{thread} +dispatch disabled +[1-9]", done.stdout)
+
+
+def test_another_program_is_refused(analyze):
+    done = analyze("timing")
+    assert done.returncode == 2
+    assert "timing.elf: this is not the program that made the capture" in done.stderr
