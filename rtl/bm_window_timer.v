@@ -28,7 +28,10 @@ module bm_window_timer #(
     // left_q falls from the window's greatest length, which it holds in the second cycle. So it is
     // 3 in the last cycle but one, and the wide comparison has a cycle to itself.
     wire last_cycle = ending_q && !window_o;
-    wire window_d = enable_i && (!running_q || (polled_i ? read_i : last_cycle));
+
+    // No window is a single cycle long, so each has a pulse of its own on window_o.
+    wire read     = read_i && !window_o;
+    wire window_d = enable_i && (!running_q || (polled_i ? read : last_cycle));
 
     // left_q - 1 in two halves: a whole carry chain and then a multiplexer would set the speed.
     localparam HALF = WIDTH / 2;

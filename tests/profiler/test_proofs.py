@@ -25,7 +25,7 @@ FAULTS = {
     "counters wrap in polled mode": (
         "bm_window_timer.v", "count_o && !last_cycle", "count_o", "sim_events"),
     "a read signal acts in interrupt mode": (
-        "bm_window_timer.v", ": last_cycle)", ": last_cycle || read_i)", "sim_events"),
+        "bm_window_timer.v", ": last_cycle)", ": last_cycle || read)", "sim_events"),
     "a select changes in mid-window": (
         "bm_master_counters.v", "window_i ? next_q : current_q", "next_q", "sim_counting"),
     "a granted request counts as a wait": (

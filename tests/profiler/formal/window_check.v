@@ -49,7 +49,7 @@ module window_check #(
         if (checking_i) begin
             if (!inside_q)       assert(!window_i);
             else if (!running_o) assert(window_i);
-            else if (polled_q)   assert(window_i == reads_q[1]);
+            else if (polled_q)   assert(window_i == (reads_q[1] && age_o != 1));
             else                 assert(window_i == (age_o == length));
         end
 
