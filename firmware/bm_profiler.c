@@ -74,19 +74,28 @@ bm_profiler_status bm_profiler_init(bm_profiler *profiler, uintptr_t base)
     return BM_PROFILER_OK;
 }
 
+/* Gives the counters from `counter` on, while they last, to a set of masters. Returns the first
+ * counter that is still free. */
+static uint32_t follow(const bm_profiler *profiler, uint32_t counter, uint32_t masters)
+{
+    for (uint32_t master = 0; master < profiler->masters && counter < profiler->counters; master++)
+        if (masters >> master & 1u)
+            put(profiler, BM_PROFILER_SELECT(counter++), master);
+    return counter;
+}
+
 bm_profiler_status bm_profiler_select(bm_profiler *profiler, uint32_t masters)
 {
-    uint8_t chosen[BM_PROFILER_MAX_MASTERS];
+    const uint32_t all_masters = UINT32_MAX >> (32 - profiler->masters);
     uint32_t count = 0;
-    for (uint8_t master = 0; master < BM_PROFILER_MAX_MASTERS; master++)
-        if (masters >> master & 1u)
-            chosen[count++] = master;
-    if (count == 0 || count > profiler->counters || chosen[count - 1] >= profiler->masters)
+    for (uint32_t rest = masters; rest != 0; rest >>= 1)
+        count += rest & 1u;
+    if (count == 0 || count > profiler->counters || (masters & ~all_masters))
         return BM_PROFILER_BAD_ARGUMENT;
 
     profiler->rotating = false;
-    for (uint32_t counter = 0; counter < profiler->counters; counter++)
-        put(profiler, BM_PROFILER_SELECT(counter), chosen[counter < count ? counter : 0]);
+    const uint32_t first_spare = follow(profiler, 0, masters);
+    follow(profiler, first_spare, ~masters);
     return BM_PROFILER_OK;
 }
 
@@ -152,7 +161,7 @@ static void read_counter(const bm_profiler *profiler, uint32_t counter, bm_snaps
     uint32_t master = counter;
     if (profiler->counters < profiler->masters)
         master = field(get(profiler, BM_PROFILER_SELECT(counter)), BM_PROFILER_SELECT_COUNTED);
-    /* Two counters may follow one master. */
+    /* If a window began while the selects were being written, two may name one master. */
     if (master >= profiler->masters || (snapshot->measured >> master & 1u))
         return;
 
@@ -231,4 +240,21 @@ bm_profiler_status bm_profiler_poll(bm_profiler *profiler, bm_snapshot *snapshot
         if (sequence_of(get(profiler, BM_PROFILER_STATUS)) != before)
             return bm_profiler_take(profiler, snapshot);
     return BM_PROFILER_NO_WINDOW;
+}
+
+void bm_profiler_read_load(const bm_profiler *profiler, bm_governor_load *load)
+{
+    /* Held in registers: reading them again from memory would be bus traffic too. */
+    const uintptr_t base = profiler->base;
+    const uint32_t wait_counters = profiler->waits ? profiler->counters : 0;
+
+    bm_mmio_write(base + BM_PROFILER_STATUS, BM_PROFILER_STATUS_READY | BM_PROFILER_STATUS_OVERRUN);
+    load->cycles = bm_mmio_read(base + BM_PROFILER_REALTIME);
+    load->owned_cycles = bm_mmio_read(base + BM_PROFILER_TOTAL);
+    uint32_t sum = 0;
+    for (uint32_t counter = 0; counter < wait_counters; counter++) {
+        const uint32_t waited = bm_mmio_read(base + BM_PROFILER_WAIT(counter));
+        sum = waited > UINT32_MAX - sum ? UINT32_MAX : sum + waited;
+    }
+    load->wait_cycles = sum;
 }

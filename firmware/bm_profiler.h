@@ -3,6 +3,8 @@
 #ifndef BM_PROFILER_H
 #define BM_PROFILER_H
 
+#include "bm_governor.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -68,7 +70,8 @@ typedef struct {
 bm_profiler_status bm_profiler_init(bm_profiler *profiler, uintptr_t base);
 
 /* Ends the rotation. From the next window on, the counters follow the masters whose bits are set
- * in `masters`: at least one, and no more than there are counters. */
+ * in `masters`: at least one, and no more than there are counters. Spare counters follow the
+ * lowest of the others. */
 bm_profiler_status bm_profiler_select(bm_profiler *profiler, uint32_t masters);
 
 /* Starts afresh in interrupt mode, with windows of `period_cycles`: from 3 to 2^WIDTH - 1, or 0 for
@@ -88,6 +91,12 @@ bm_profiler_status bm_profiler_take(bm_profiler *profiler, bm_snapshot *snapshot
 
 /* In polled mode: ends the window now, and takes it. */
 bm_profiler_status bm_profiler_poll(bm_profiler *profiler, bm_snapshot *snapshot);
+
+/* Clears the interrupt and reads only what a governor needs of the last window. On a saturated bus
+ * each access waits its turn, so this is much quicker than bm_profiler_take, which can still take
+ * the window afterwards. Waits are those of the masters that had a counter. If another window ends
+ * meanwhile, the figures may come from both. */
+void bm_profiler_read_load(const bm_profiler *profiler, bm_governor_load *load);
 
 #ifdef __cplusplus
 }

@@ -172,7 +172,7 @@ static void a_selection_ends_the_rotation_from_the_next_window(void **state)
     assert_int_equal(snapshot.measured, 0x07);
     for (int window = 0; window < 3; window++) {
         take_next_window();
-        assert_int_equal(snapshot.measured, 0x90);
+        assert_int_equal(snapshot.measured, 0x91);
     }
 }
 
@@ -213,6 +213,26 @@ static void marks_saturated_figures_but_not_full_counts(void **state)
     assert_int_equal(snapshot.probes[0].write_bytes, BM_SATURATED);
 }
 
+static void reads_the_load_in_few_accesses_and_leaves_the_window_to_take(void **state)
+{
+    (void)state;
+    start(2, 2, 1);
+    model_event();
+    model.accesses = 0;
+    bm_governor_load load;
+    bm_profiler_read_load(&profiler, &load);
+    assert_int_equal(model.accesses, 5);
+    assert_int_equal(model.flags, 0);
+    assert_int_equal(load.cycles, model_value(1, CYCLES, 0));
+    assert_int_equal(load.owned_cycles, model_value(1, TOTAL, 0));
+    assert_int_equal(load.wait_cycles, model_value(1, WAIT, 0) + model_value(1, WAIT, 1));
+    assert_int_equal(bm_profiler_take(&profiler, &snapshot), BM_PROFILER_OK);
+
+    model.saturated = true;
+    bm_profiler_read_load(&profiler, &load);
+    assert_int_equal(load.wait_cycles, UINT32_MAX);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -226,6 +246,7 @@ int main(void)
         cmocka_unit_test(a_selection_ends_the_rotation_from_the_next_window),
         cmocka_unit_test(polling_waits_for_its_own_event_and_restarts_the_numbers),
         cmocka_unit_test(marks_saturated_figures_but_not_full_counts),
+        cmocka_unit_test(reads_the_load_in_few_accesses_and_leaves_the_window_to_take),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
