@@ -3,33 +3,28 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* A share of a window's cycles is in 65,536ths, so a share times a divider fits in 32 bits. */
-enum { SHARE_BITS = 16 };
+/* A window is scaled to this many bits, so that its cycles times a divider fit in 32. */
+enum { WINDOW_BITS = 16 };
 
 static uint32_t lesser(uint32_t a, uint32_t b)
 {
     return a < b ? a : b;
 }
 
-/* Rounded up, which errs towards the faster clock. Needs part <= whole < 65,536. */
-static uint32_t share(uint32_t part, uint32_t whole)
-{
-    return ((part << SHARE_BITS) + whole - 1) / whole;
-}
-
 static bool above(uint32_t part, uint32_t whole, uint32_t percent)
 {
-    return part > whole * percent / 100;
+    return lesser(part, UINT32_MAX / 100) * 100 > whole * percent;
 }
 
-/* The divider at which the same work would own `percent` of the cycles. */
+/* The divider at which the same work would own `percent` of the cycles. Each rounding errs towards
+ * the faster clock. */
 static uint32_t divider_for(const bm_governor *governor, const bm_governor_load *load,
                             uint32_t percent)
 {
     if (load->owned_cycles == 0)
         return governor->slowest;
-    return governor->divider * share(lesser(percent, 100), 100) /
-           share(load->owned_cycles, load->cycles);
+    const uint32_t target_cycles = load->cycles * lesser(percent, 100) / 100;
+    return governor->divider * target_cycles / load->owned_cycles;
 }
 
 uint32_t bm_governor_simple_ondemand(bm_governor *governor, const bm_governor_load *load)
@@ -57,11 +52,13 @@ static uint32_t slow_down_late(bm_governor *governor, uint32_t wanted)
 
 uint32_t bm_governor_waits(bm_governor *governor, const bm_governor_load *load)
 {
-    uint32_t wanted = divider_for(governor, load, governor->target_percent);
-    /* A saturated bus hides how much more is wanted of it. */
-    if (above(load->wait_cycles, load->cycles, governor->wait_percent))
-        wanted = governor->fastest;
+    /* A queue hides how much more is wanted of the bus. */
+    if (above(load->wait_cycles, load->cycles, governor->wait_percent)) {
+        governor->calm_windows = 0;
+        return governor->fastest;
+    }
 
+    const uint32_t wanted = divider_for(governor, load, governor->target_percent);
     if (above(wanted, governor->divider, 100u + governor->hysteresis_percent))
         return slow_down_late(governor, wanted);
     governor->calm_windows = 0;
@@ -75,10 +72,10 @@ void bm_governor_init(bm_governor *governor, bm_governor_rule *rule)
     governor->fastest = BM_GOVERNOR_UNDIVIDED;
     governor->slowest = 8 * BM_GOVERNOR_UNDIVIDED;
     governor->step = 1;
-    governor->target_percent = 75;
-    governor->wait_percent = 50;
-    governor->hysteresis_percent = 10;
-    governor->lag_windows = 2;
+    governor->target_percent = 78;
+    governor->wait_percent = 90;
+    governor->hysteresis_percent = 5;
+    governor->lag_windows = 1;
     governor->divider = governor->fastest;
     governor->calm_windows = 0;
     governor->calm_divider = 0;
@@ -87,7 +84,7 @@ void bm_governor_init(bm_governor *governor, bm_governor_rule *rule)
 static bm_governor_load scaled(const bm_governor_load *load)
 {
     unsigned shift = 0;
-    while (load->cycles >> shift >> SHARE_BITS)
+    while (load->cycles >> shift >> WINDOW_BITS)
         shift++;
     return (bm_governor_load){
         .cycles = load->cycles >> shift,
@@ -108,8 +105,20 @@ static uint16_t existing_divider(const bm_governor *governor, uint32_t wanted)
 
 uint16_t bm_governor_step(bm_governor *governor, const bm_governor_load *load)
 {
-    const bm_governor_load window = scaled(load);
-    const uint32_t wanted = window.cycles ? governor->rule(governor, &window) : governor->fastest;
+    /* The copy is made only if needed, since on a saturated bus each access delays the answer. */
+    bm_governor_load copy;
+    if (load->cycles >> WINDOW_BITS || load->owned_cycles > load->cycles) {
+        copy = scaled(load);
+        load = &copy;
+    }
+    const uint32_t wanted = load->cycles ? governor->rule(governor, load) : governor->fastest;
     governor->divider = existing_divider(governor, wanted);
+    return governor->divider;
+}
+
+uint16_t bm_governor_late(bm_governor *governor)
+{
+    governor->calm_windows = 0;
+    governor->divider = governor->fastest;
     return governor->divider;
 }

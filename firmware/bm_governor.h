@@ -55,6 +55,11 @@ void bm_governor_init(bm_governor *governor, bm_governor_rule *rule);
  * divider that exists, towards the faster clock. An empty window gives the fastest. */
 uint16_t bm_governor_step(bm_governor *governor, const bm_governor_load *load);
 
+/* Call it, and put its result in force instead, if the next window ends before an answer is in
+ * force. A CPU that shares the bus is that late only when the bus is saturated, and finishing the
+ * step would take longer still. It gives the fastest divider. */
+uint16_t bm_governor_late(bm_governor *governor);
+
 /* The default rule. It speeds up at once, and further when masters queue; it slows down late. */
 uint32_t bm_governor_waits(bm_governor *governor, const bm_governor_load *load);
 

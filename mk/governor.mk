@@ -1,0 +1,6 @@
+# The governor in the example system, against fixed clocks and simple_ondemand.
+.PHONY: test-governor
+test-long: test-governor
+
+test-governor: need-test soc-sim $(BUILD)/soc/governor.elf
+	$(PYTHON) -m pytest -q -s tests/governor

@@ -1,0 +1,2 @@
+target_sources(test_governor PRIVATE ${PROJECT_SOURCE_DIR}/firmware/bm_governor.c)
+target_include_directories(test_governor PRIVATE ${PROJECT_SOURCE_DIR}/firmware)
