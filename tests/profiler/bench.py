@@ -103,6 +103,7 @@ class Bench:
 
     async def start_polled_mode(self):
         await self.write(reg.CONTROL, reg.ENABLE | reg.POLLED)
+        await self.cycles(2)  # until the first window is open
 
     async def interrupt(self):
         """Waits for the interrupt and clears it."""

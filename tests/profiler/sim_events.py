@@ -86,6 +86,18 @@ async def a_pin_that_stays_high_makes_one_event(dut):
 
 
 @case
+async def read_signals_in_adjacent_cycles_make_one_event(dut):
+    bench = await Bench.start(dut)
+    await bench.start_polled_mode()
+    for gap, events in ((1, 1), (2, 2)):
+        before = await bench.sequence()
+        await bench.write(reg.COMMAND, reg.READ)  # it is taken at the next edge
+        await bench.cycles(gap - 1)
+        await bench.raise_pin()
+        assert await bench.sequence() - before == events
+
+
+@case
 async def an_unread_snapshot_is_an_overrun(dut):
     bench = await Bench.start(dut)
     await bench.start_polled_mode()

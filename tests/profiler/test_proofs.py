@@ -46,6 +46,11 @@ def test_each_window_is_exact_at_32_bits(tmp_path):
     assert prove_with_z3(tmp_path, {"MASTERS": 8, "WIDTH": 32, "SUMS": 0})
 
 
+@pytest.mark.parametrize("module", SIMULATED)
+def test_the_simulations_pass_with_no_fault(tmp_path, module):
+    assert simulate(tmp_path, "bm_profiler_apb", module, SIMULATED[module])
+
+
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_seeded_fault_fails_the_proof_and_the_simulation(tmp_path, fault):
     name, right, wrong, module = FAULTS[fault]
