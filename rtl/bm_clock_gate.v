@@ -1,7 +1,7 @@
 `default_nettype none
 
 // Passes the next high phase of clk_i if enable_i is high as clk_i falls. The gate moves only while
-// the clock is low, so no pulse is cut short. Replace this module with your technology's clock gate.
+// the clock is low, so no pulse is cut short. Replace it with your technology's clock gate.
 module bm_clock_gate (
     input  wire clk_i,
     input  wire enable_i,

@@ -1,9 +1,10 @@
 """When profile events come, and the flags. The block has 3 masters, WAITS and a WIDTH of 8."""
 
 import cocotb
+from cocotb.types import LogicArray
 
 from profiler import registers as reg
-from profiler.bench import Bench, random_traffic
+from profiler.bench import Bench, random_traffic, reset
 
 case = cocotb.test(timeout_time=1, timeout_unit="ms")
 
@@ -133,6 +134,17 @@ async def stopping_keeps_the_shadows_and_drops_the_unfinished_window(dut):
     assert (await bench.sequence(), await bench.read(reg.OWNED)) == (1, 50)
     await bench.interrupt()
     assert [await bench.read(reg.OWNED + 4 * n) for n in range(2)] == [0, 60]
+
+
+@case
+async def an_unknown_line_is_not_asserted(dut):
+    bench = Bench(dut)
+    await reset(dut)
+    dut.grant_i.value, dut.request_i.value = LogicArray("0ZX"), LogicArray("0X1")
+    await bench.start_interrupt_mode(50)
+    await bench.interrupt()
+    figures = (reg.TOTAL, reg.OWNED, reg.OWNED + 4, reg.WAIT, reg.WAIT + 4)
+    assert [await bench.read(address) for address in figures] == [0, 0, 0, 50, 0]
 
 
 @case

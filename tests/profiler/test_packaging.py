@@ -36,9 +36,32 @@ def test_the_firmware_needs_no_library(tmp_path, target, level):
     assert symbols(objects, "--undefined-only") <= defined | FROM_ANY_ENVIRONMENT
 
 
+def example_in_the_guide(language):
+    guide = (ROOT / "docs" / "on-chip.md").read_text()
+    return re.search(f"```{language}\n(.*?)```", guide, re.DOTALL)[1]
+
+
+def test_the_guides_firmware_compiles(tmp_path):
+    (tmp_path / "guide.c").write_text(example_in_the_guide("c"))
+    command = [*COMPILERS["cortex-m3"], *FLAGS, f"-I{ROOT}/firmware", "-c", "guide.c"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+
+
+def test_the_guides_instance_connects_every_port(tmp_path):
+    (tmp_path / "guide.v").write_text(f"""
+        module guide (
+            input clk, rst_n, psel, penable, pwrite, input [2:0] grant, request,
+            input [11:0] paddr, input [31:0] pwdata,
+            output profiler_window, profiler_irq, pready, pslverr, output [31:0] prdata);
+        {example_in_the_guide("verilog")}
+        endmodule\n""")
+    command = ["verilator", "--lint-only", "-Wall", "-y", RTL, "guide.v"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+
+
 def test_the_core_lists_every_file():
-    listed = re.findall(r"- rtl/([\w.]+)", (ROOT / "busmeter.core").read_text())
-    assert sorted(listed) == sorted(path.name for path in RTL.glob("*.v*"))
+    listed = re.findall(r"- rtl/([\w./]+)", (ROOT / "busmeter.core").read_text())
+    assert sorted(listed) == sorted(str(path.relative_to(RTL)) for path in RTL.rglob("*.v*"))
 
 
 def test_fusesoc_builds_the_core(tmp_path):
