@@ -5,7 +5,7 @@
 #define BM_MUST_CHECK __attribute__((warn_unused_result))
 #define BM_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #define BM_INLINE static inline __attribute__((always_inline))
-#define BM_NOINLINE __attribute__((noinline))
+#define BM_UNROLL _Pragma("GCC unroll 8")
 #define BM_TARGET(features) __attribute__((target(features)))
 #define BM_CPU_HAS(feature) __builtin_cpu_supports(feature)
 #define BM_LIKELY(condition) __builtin_expect(!!(condition), 1)
@@ -16,6 +16,7 @@
 #define BM_HIGHEST_BIT(word) (63u - (unsigned)__builtin_clzll(word))
 #define BM_BIT_COUNT(word) ((unsigned)__builtin_popcountll(word))
 #define BM_SWAP_BYTES(word) __builtin_bswap64(word)
+#define BM_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 
 __extension__ typedef unsigned __int128 bm_u128;
 

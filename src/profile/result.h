@@ -9,6 +9,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/vec.h"
+#include "profile/cpu_result.h"
 #include "profile/histogram.h"
 
 /* A figure that cannot be known: null in JSON. */
@@ -143,6 +144,10 @@ typedef struct bm_result {
     BM_VEC(bm_port) ports;
     BM_VEC(bm_arbiter) arbiters;
     bm_texts warnings, findings;
+    /* What only a chip reports, all in the arena. */
+    struct bm_chip *chip;          /* or NULL */
+    struct bm_trace_result *trace; /* or NULL */
+    bm_cpu_result cpu;
 } bm_result;
 
 /* NULL when memory runs out. */

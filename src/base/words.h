@@ -1,0 +1,45 @@
+/* 64-bit words at any address, in a stated byte order, and masks of their bits. */
+#ifndef BM_BASE_WORDS_H
+#define BM_BASE_WORDS_H
+
+#include "base/compiler.h"
+
+#include <stdint.h>
+#include <string.h>
+
+BM_INLINE uint64_t bm_load_le64(const void *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return BM_BIG_ENDIAN ? BM_SWAP_BYTES(word) : word;
+}
+
+BM_INLINE uint64_t bm_load_be64(const void *bytes)
+{
+    return BM_SWAP_BYTES(bm_load_le64(bytes));
+}
+
+BM_INLINE void bm_store_le64(void *bytes, uint64_t word)
+{
+    word = BM_BIG_ENDIAN ? BM_SWAP_BYTES(word) : word;
+    memcpy(bytes, &word, sizeof word);
+}
+
+#define BM_BIT(index) ((uint64_t)1 << (index))
+#define BM_EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+
+/* `count` ones at the bottom, for a count of 0 to 64. */
+BM_INLINE uint64_t bm_low_bits(uint64_t count)
+{
+    return count >= 64 ? UINT64_MAX : BM_BIT(count) - 1;
+}
+
+/* Clears the lowest 1 of a word that is not 0, and returns its index. */
+BM_INLINE unsigned bm_take_bit(uint64_t *word)
+{
+    const unsigned index = BM_LOWEST_BIT(*word);
+    *word &= *word - 1;
+    return index;
+}
+
+#endif

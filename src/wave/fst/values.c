@@ -1,0 +1,296 @@
+/* The values of an FST file. For each of its blocks, the wanted chains are unpacked, and then
+ * decoded side by side, one block of the spool at a time. The latest step is always held back,
+ * since the next time in the file may repeat it. */
+#include "base/threads.h"
+#include "wave/fst/chain.h"
+#include "wave/fst/index.h"
+
+#include <stdlib.h>
+
+static const char a_chain[] = "a chain of changes";
+
+/* A wanted track. In each block they are sorted so that those with one chain are together. */
+typedef struct {
+    uint32_t signal, track;
+    bm_fst_chain_place place;
+    bm_fst_chain chain;
+    bm_bytes unpacked; /* in the first of those that share it */
+    bool is_held;
+    uint32_t held_value;
+} lane;
+
+typedef struct {
+    const bm_fst *fst;
+    bm_wave *wave;
+    unsigned threads;
+    const bm_fst_block *block;
+    bm_fst_index index;
+    BM_VEC(lane) lanes;
+    bm_u32s groups;    /* the first lane of each group with one chain, then the lane count */
+    bm_bytes *changes; /* of each track, for the spool's next block */
+    bm_u64s times;     /* its steps; the first was held, and the last will be */
+    BM_VEC(uint16_t) steps;
+    bm_fst_stretch stretch;
+    bm_draft draft;
+} reading;
+
+static bm_status list_lanes(reading *r, bm_error *err)
+{
+    const bm_tracks *tracks = &r->wave->tracks;
+    r->changes = calloc(tracks->all.count + 1, sizeof *r->changes);
+    BM_NEED(r->changes, err);
+    for (uint32_t signal = 0; signal < r->fst->value_bytes.count; signal++) {
+        for (uint32_t track = tracks->first_of_signal[signal]; track != BM_NONE;
+             track = tracks->all.items[track].next) {
+            const bm_fst_chain chain = {.track = &tracks->all.items[track],
+                                        .width = r->wave->header.widths.items[signal],
+                                        .value_bytes = r->fst->value_bytes.items[signal]};
+            BM_NEED(BM_PUSH(r->lanes, (lane){.signal = signal, .track = track, .chain = chain}),
+                    err);
+        }
+    }
+    return BM_OK;
+}
+
+/* The first block's frame has the values from before the first change. The lanes are still in
+ * the order of their signals. */
+static bm_status hold_frame(reading *r, bm_error *err)
+{
+    bm_fst_index *index = &r->index;
+    BM_TRY(bm_fst_read_packed(r->fst, r->block, index->frame_offset, index->frame_packed_size,
+                              index->frame_size, &index->scratch, "the first frame", err));
+    uint64_t offset = 0;
+    uint32_t signal = 0;
+    for (size_t i = 0; i < r->lanes.count; i++) {
+        lane *next = &r->lanes.items[i];
+        for (; signal < next->signal; signal++)
+            offset += r->fst->value_bytes.items[signal];
+        next->is_held =
+            offset + next->chain.value_bytes <= index->frame_size &&
+            bm_fst_chain_parse(&next->chain, index->scratch.items + offset, &next->held_value);
+    }
+    BM_NEED(BM_PUSH(r->times, index->begin_time), err);
+    return BM_OK;
+}
+
+/* Long chains come first, so that no thread is left alone with one at the end. */
+static int by_chain(const void *a, const void *b)
+{
+    const lane *x = a, *y = b;
+    if (x->place.size != y->place.size)
+        return BM_ORDER(y->place.size, x->place.size);
+    if (x->place.owner != y->place.owner)
+        return BM_ORDER(x->place.owner, y->place.owner);
+    if (x->chain.track->lsb != y->chain.track->lsb)
+        return BM_ORDER(x->chain.track->lsb, y->chain.track->lsb);
+    return BM_ORDER(x->track, y->track);
+}
+
+static bm_status group_lanes(reading *r, bm_error *err)
+{
+    for (size_t i = 0; i < r->lanes.count; i++) {
+        lane *next = &r->lanes.items[i];
+        next->place = next->signal < r->index.chains.count ? r->index.chains.items[next->signal]
+                                                           : (bm_fst_chain_place){.owner = BM_NONE};
+        free(next->unpacked.items);
+        next->unpacked = (bm_bytes){0};
+    }
+    BM_SORT(r->lanes, by_chain);
+    r->groups.count = 0;
+    for (uint32_t i = 0; i <= r->lanes.count; i++)
+        if (i == 0 || i == r->lanes.count ||
+            r->lanes.items[i].place.owner != r->lanes.items[i - 1].place.owner)
+            BM_NEED(BM_PUSH(r->groups, i), err);
+    return BM_OK;
+}
+
+static bm_status unpack_chain(const reading *r, lane *first, bm_bytes *packed, bm_error *err)
+{
+    BM_TRY(bm_fst_read(r->fst, r->block, first->place.offset, first->place.size, packed, a_chain,
+                       err));
+    bm_fst_cursor in = bm_fst_cursor_on(packed);
+    const uint64_t size = bm_fst_varint(&in);
+    const bm_span rest = bm_fst_rest(&in);
+    return bm_fst_unpack(size ? r->index.packer : BM_FST_PLAIN, rest, size ? size : rest.size,
+                         &first->unpacked, a_chain,
+                         BM_ON_BYTE(r->fst->file.name, first->place.offset), err);
+}
+
+static bm_status unpack_group(void *context, size_t group, unsigned worker, bm_error *err)
+{
+    (void)worker;
+    const reading *r = context;
+    lane *first = &r->lanes.items[r->groups.items[group]];
+    bm_bytes packed = {0};
+    const bm_status status = first->place.size ? unpack_chain(r, first, &packed, err) : BM_OK;
+    free(packed.items);
+    for (lane *next = first; next < r->lanes.items + r->groups.items[group + 1]; next++) {
+        next->chain.unread =
+            first->unpacked.items ? bm_fst_cursor_on(&first->unpacked) : (bm_fst_cursor){0};
+        next->chain.time_index = 0;
+    }
+    return status;
+}
+
+/* Starts a track's changes with the value that was held for it. */
+static bool release_held(lane *next, bm_bytes *changes)
+{
+    changes->count = 0;
+    if (!next->is_held)
+        return true;
+    if (!BM_RESERVE(*changes, BM_CHANGE_SLACK))
+        return false;
+    bm_change_write(changes->items, 0, next->held_value);
+    changes->count = next->chain.track->change_bytes;
+    next->is_held = false;
+    return true;
+}
+
+static void hold_step(lane *next, bm_bytes *changes, uint32_t step)
+{
+    const size_t stride = next->chain.track->change_bytes;
+    for (; changes->count > 0 && bm_change_step(changes->items + changes->count - stride) == step;
+         changes->count -= stride) {
+        if (!next->is_held)
+            next->held_value = bm_change_value(changes->items + changes->count - stride);
+        next->is_held = true;
+    }
+}
+
+static bool decodes_alike(const bm_fst_chain *a, const bm_fst_chain *b)
+{
+    return a->width == b->width && a->value_bytes == b->value_bytes &&
+           a->track->lsb == b->track->lsb && a->track->keeps_unknowns == b->track->keeps_unknowns;
+}
+
+static bm_status decode_group(void *context, size_t group, unsigned worker, bm_error *err)
+{
+    (void)worker;
+    const reading *r = context;
+    lane *first = &r->lanes.items[r->groups.items[group]];
+    const lane *end = &r->lanes.items[r->groups.items[group + 1]];
+    const lane *decoded = NULL;
+    size_t decoded_from = 0;
+    for (lane *next = first; next < end; next++) {
+        bm_bytes *changes = &r->changes[next->track];
+        BM_NEED(release_held(next, changes), err);
+        if (decoded && decodes_alike(&decoded->chain, &next->chain)) {
+            const bm_bytes *same = &r->changes[decoded->track];
+            const size_t size = same->count - decoded_from;
+            BM_NEED(size == 0 || (BM_RESERVE(*changes, changes->count + size + BM_CHANGE_SLACK) &&
+                                  bm_bytes_append(changes, same->items + decoded_from, size)),
+                    err);
+            continue;
+        }
+        decoded = next;
+        decoded_from = changes->count;
+        const bm_status status = bm_fst_chain_decode(&next->chain, &r->stretch, changes);
+        BM_NEED(status != BM_ERR_MEMORY, err);
+        const bool past_last_time = r->stretch.end == r->index.time_count &&
+                                    next->chain.unread.next != next->chain.unread.end;
+        if (status != BM_OK || past_last_time)
+            return bm_fst_damaged(r->fst, next->place.offset, a_chain, err);
+    }
+    for (lane *next = first; next < end; next++)
+        hold_step(next, &r->changes[next->track], (uint32_t)r->times.count - 1);
+    return BM_OK;
+}
+
+/* Takes times from the table until they fill a block of the spool. */
+static bm_status next_stretch(reading *r, bm_fst_cursor *table, uint64_t *time, bm_error *err)
+{
+    r->steps.count = 0;
+    r->stretch.first = r->stretch.end;
+    for (; r->stretch.end < r->index.time_count && r->times.count <= BM_BLOCK_STEPS;
+         r->stretch.end++) {
+        *time += bm_fst_varint(table);
+        if (table->overrun || *time < BM_LAST(r->times) || *time == UINT64_MAX)
+            return bm_fst_damaged(r->fst, r->block->body, "the time table", err);
+        if (*time > BM_LAST(r->times))
+            BM_NEED(BM_PUSH(r->times, *time), err);
+        BM_NEED(BM_PUSH(r->steps, (uint16_t)(r->times.count - 1)), err);
+    }
+    r->stretch.steps = r->steps.items;
+    return BM_OK;
+}
+
+static bm_status spool_steps(reading *r, size_t count, bm_error *err)
+{
+    if (count > 0)
+        BM_TRY(bm_spool_put_tracks(&r->wave->spool, r->times.items, count, r->changes, &r->draft,
+                                   err));
+    r->times.items[0] = BM_LAST(r->times);
+    r->times.count = 1;
+    return BM_OK;
+}
+
+static bm_status read_block(reading *r, bm_error *err)
+{
+    BM_TRY(bm_fst_index_read(&r->index, r->fst, r->block, err));
+    if (r->times.count == 0)
+        BM_TRY(hold_frame(r, err));
+    BM_TRY(group_lanes(r, err));
+    const size_t groups = r->groups.count - 1;
+    BM_TRY(bm_threads_run(r->threads, groups, unpack_group, r, err));
+
+    bm_fst_cursor table = bm_fst_cursor_on(&r->index.times);
+    uint64_t time = 0;
+    for (r->stretch.end = 0; r->stretch.end < r->index.time_count;) {
+        BM_TRY(next_stretch(r, &table, &time, err));
+        BM_TRY(bm_threads_run(r->threads, groups, decode_group, r, err));
+        BM_TRY(spool_steps(r, r->times.count - 1, err));
+    }
+    return BM_OK;
+}
+
+static bm_status read_blackouts(reading *r, bm_error *err)
+{
+    static const char what[] = "the list of blackouts";
+    const bm_fst_block *block = &r->fst->blackout;
+    bm_bytes *bytes = &r->index.scratch;
+    BM_TRY(bm_fst_read(r->fst, block, block->body, block->end - block->body, bytes, what, err));
+    bm_fst_cursor in = bm_fst_cursor_on(bytes);
+    uint64_t time = 0;
+    for (uint64_t left = bm_fst_varint(&in); left > 0; left--) {
+        const bool on = bm_fst_byte(&in) != 0;
+        const uint64_t later = bm_fst_varint(&in);
+        if (in.overrun || later >= UINT64_MAX - time)
+            return bm_fst_damaged(r->fst, block->body, what, err);
+        time += later;
+        BM_TRY(bm_spool_switch(&r->wave->spool, time, on, err));
+    }
+    return BM_OK;
+}
+
+static bm_status read_blocks(reading *r, bm_error *err)
+{
+    BM_TRY(list_lanes(r, err));
+    if (r->fst->blackout.end)
+        BM_TRY(read_blackouts(r, err));
+    for (size_t i = 0; i < r->fst->changes.count; i++) {
+        r->block = &r->fst->changes.items[i];
+        BM_TRY(read_block(r, err));
+        bm_input_report(r->wave->input, r->block->end, r->fst->file.size);
+    }
+    for (size_t i = 0; i < r->lanes.count; i++)
+        BM_NEED(release_held(&r->lanes.items[i], &r->changes[r->lanes.items[i].track]), err);
+    return r->times.count > 0 ? spool_steps(r, 1, err) : BM_OK;
+}
+
+bm_status bm_fst_read_values(bm_wave *wave, const bm_read_options *options, bm_error *err)
+{
+    reading r = {.fst = wave->reader, .wave = wave, .threads = options->threads};
+    const bm_status status = read_blocks(&r, err);
+    for (size_t i = 0; i < r.lanes.count; i++) {
+        free(r.lanes.items[i].unpacked.items);
+        free(r.changes[r.lanes.items[i].track].items);
+    }
+    bm_fst_index_free(&r.index);
+    bm_draft_free(&r.draft);
+    free(r.lanes.items);
+    free(r.groups.items);
+    free(r.changes);
+    free(r.times.items);
+    free(r.steps.items);
+    return status;
+}

@@ -1,0 +1,256 @@
+#include "wave/header.h"
+
+#include "base/text.h"
+#include "wave/limits.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+bm_status bm_header_init(bm_header *header, bm_error *err)
+{
+    *header = (bm_header){0};
+    BM_NEED(BM_PUSH(header->scopes, (bm_scope){.name = "", .parent = BM_NONE}), err);
+    BM_NEED(BM_PUSH(header->open_scopes, BM_ROOT_SCOPE), err);
+    return BM_OK;
+}
+
+void bm_header_free(bm_header *header)
+{
+    bm_arena_free(&header->arena);
+    free(header->scopes.items);
+    free(header->vars.items);
+    free(header->parts.items);
+    free(header->widths.items);
+    free(header->open_scopes.items);
+    bm_map_free(&header->scope_by_name);
+}
+
+uint32_t bm_header_child(const bm_header *header, uint32_t scope, const char *name, size_t length)
+{
+    return bm_map_get(&header->scope_by_name, bm_hash_bytes(scope, name, length));
+}
+
+/* Moves *scope to its child of this name, which is made if it is new. */
+static bm_status enter(bm_header *header, uint32_t *scope, const char *name, size_t length,
+                       bm_loc at, bm_error *err)
+{
+    if (length == 0)
+        return BM_OK;
+    const bm_scope child = {.name = bm_text_clean(&header->arena, name, length),
+                            .parent = *scope,
+                            .depth = header->scopes.items[*scope].depth + 1};
+    BM_NEED(child.name, err);
+    if (child.depth > BM_MAX_SCOPE_DEPTH)
+        return bm_fail(err, BM_ERR_LIMIT, at, "scopes nest deeper than the limit of %d",
+                       BM_MAX_SCOPE_DEPTH);
+    uint32_t *known =
+        bm_map_at(&header->scope_by_name, bm_hash_bytes(*scope, child.name, strlen(child.name)));
+    BM_NEED(known, err);
+    if (*known == BM_NONE) {
+        if (header->scopes.count == BM_MAX_VARIABLES)
+            return bm_fail(err, BM_ERR_LIMIT, at, "more scopes than the limit of %d",
+                           BM_MAX_VARIABLES);
+        BM_NEED(BM_PUSH(header->scopes, child), err);
+        *known = (uint32_t)header->scopes.count - 1;
+    }
+    *scope = *known;
+    return BM_OK;
+}
+
+/* Enters a scope for each part of a name that a dot ends, and leaves the last part in *name. */
+static bm_status enter_path(bm_header *header, uint32_t *scope, const char **name, size_t *length,
+                            bm_loc at, bm_error *err)
+{
+    if (*length > BM_MAX_NAME_BYTES)
+        return bm_fail(err, BM_ERR_LIMIT, at, "a name is longer than the limit of %d bytes",
+                       BM_MAX_NAME_BYTES);
+    /* Verilog escapes a name with a backslash before it, and VHDL with one at each end. */
+    if (*length > 1 && **name == '\\') {
+        ++*name;
+        *length -= (*name)[*length - 2] == '\\' ? 2 : 1;
+    }
+    *scope = BM_LAST(header->open_scopes);
+    for (const char *dot; *length > 1 && (dot = memchr(*name, '.', *length - 1));) {
+        BM_TRY(enter(header, scope, *name, (size_t)(dot - *name), at, err));
+        *length -= (size_t)(dot + 1 - *name);
+        *name = dot + 1;
+    }
+    return BM_OK;
+}
+
+bm_status bm_header_open_scope(bm_header *header, const char *name, size_t length, bm_loc at,
+                               bm_error *err)
+{
+    uint32_t scope;
+    BM_TRY(enter_path(header, &scope, &name, &length, at, err));
+    BM_TRY(enter(header, &scope, name, length, at, err));
+    BM_NEED(BM_PUSH(header->open_scopes, scope), err);
+    return BM_OK;
+}
+
+void bm_header_close_scope(bm_header *header)
+{
+    header->open_scopes.count -= header->open_scopes.count > 1;
+}
+
+bm_status bm_header_add_signal(bm_header *header, uint64_t width, bm_loc at, bm_error *err)
+{
+    if (width > BM_MAX_SIGNAL_BITS)
+        return bm_fail(err, BM_ERR_LIMIT, at,
+                       "a signal of %" PRIu64 " bits is wider than the limit of %d", width,
+                       BM_MAX_SIGNAL_BITS);
+    if (header->widths.count == BM_MAX_VARIABLES)
+        return bm_fail(err, BM_ERR_LIMIT, at, "more signals than the limit of %d",
+                       BM_MAX_VARIABLES);
+    BM_NEED(BM_PUSH(header->widths, (uint32_t)width), err);
+    return BM_OK;
+}
+
+/* Takes "-12" off the end of a name. */
+static bool take_index(const char *name, size_t *length, int32_t *index)
+{
+    size_t digits = 0;
+    *index = 0;
+    for (int32_t scale = 1; digits < 9 && *length > 0 && bm_is_digit(name[*length - 1]); digits++) {
+        *index += scale * (name[--*length] - '0');
+        scale *= 10;
+    }
+    if (*length > 0 && name[*length - 1] == '-') {
+        *index = -*index;
+        --*length;
+    }
+    return digits > 0;
+}
+
+typedef struct {
+    int32_t left, right;
+    bool is_range;
+} subscript;
+
+/* Takes "[7:0]" or "[3]", or the same in VHDL's parentheses, off the end of a name. */
+static bool take_subscript(const char *name, size_t *length, subscript *taken)
+{
+    size_t rest = *length;
+    if (rest < 4 || (name[rest - 1] != ']' && name[rest - 1] != ')'))
+        return false;
+    rest--;
+    if (!take_index(name, &rest, &taken->right) || rest == 0)
+        return false;
+    taken->left = taken->right;
+    taken->is_range = name[rest - 1] == ':';
+    rest -= taken->is_range;
+    if (taken->is_range && !take_index(name, &rest, &taken->left))
+        return false;
+    if (rest < 2 || (name[rest - 1] != '[' && name[rest - 1] != '('))
+        return false;
+    for (rest--; rest > 1 && name[rest - 1] == ' ';)
+        rest--;
+    *length = rest;
+    return true;
+}
+
+static void take_subscripts(const char *name, size_t *length, bm_var *var)
+{
+    subscript last;
+    size_t rest = *length;
+    while (take_subscript(name, &rest, &last)) {
+        *length = rest;
+        var->low_index = BM_MIN(last.left, last.right);
+        var->ascending = last.left < last.right;
+        var->element = !last.is_range;
+        if (var->element)
+            return;
+    }
+}
+
+bm_status bm_header_add_var(bm_header *header, const char *name, size_t length, uint32_t signal,
+                            bm_loc at, bm_error *err)
+{
+    bm_var var = {.width = header->widths.items[signal], .first_part = signal};
+    if (var.width == 0)
+        return BM_OK;
+    if (header->vars.count == BM_MAX_VARIABLES)
+        return bm_fail(err, BM_ERR_LIMIT, at, "more variables than the limit of %d",
+                       BM_MAX_VARIABLES);
+    take_subscripts(name, &length, &var);
+    BM_TRY(enter_path(header, &var.scope, &name, &length, at, err));
+    var.name = bm_text_clean(&header->arena, name, length);
+    BM_NEED(var.name && BM_PUSH(header->vars, var), err);
+    return BM_OK;
+}
+
+/* Until the header is finished, a variable's first_part is its one signal. */
+static int by_name(const void *a, const void *b)
+{
+    const bm_var *x = a, *y = b;
+    if (x->scope != y->scope)
+        return BM_ORDER(x->scope, y->scope);
+    const int names = strcmp(x->name, y->name);
+    if (names != 0)
+        return names;
+    if (x->element != y->element)
+        return BM_ORDER(x->element, y->element);
+    if (x->low_index != y->low_index)
+        return BM_ORDER(x->low_index, y->low_index);
+    return BM_ORDER(x->first_part, y->first_part);
+}
+
+static bool same_name(const bm_var *a, const bm_var *b)
+{
+    return a->scope == b->scope && a->element == b->element && strcmp(a->name, b->name) == 0;
+}
+
+static bool follows(const bm_var *before, const bm_var *var)
+{
+    if (!same_name(before, var))
+        return false;
+    if (var->element)
+        return var->width == before->width && var->low_index == before->low_index + 1;
+    return !var->ascending && var->low_index == (int64_t)before->low_index + before->width;
+}
+
+/* Joins the run of pieces that starts at *next into one variable. */
+static bm_status join_pieces(bm_header *header, size_t *next, bm_var *joined, bm_error *err)
+{
+    const bm_var *vars = header->vars.items;
+    const bm_var *last = &vars[*next];
+    *joined = *last;
+    joined->first_part = (uint32_t)header->parts.count;
+    BM_NEED(BM_PUSH(header->parts, last->first_part), err);
+    for (++*next; *next < header->vars.count; ++*next) {
+        const bm_var *var = &vars[*next];
+        if (same_name(last, var) && var->low_index == last->low_index &&
+            var->first_part == last->first_part)
+            continue; /* declared twice */
+        if (!follows(last, var) || joined->width + var->width > BM_MAX_SIGNAL_BITS)
+            break;
+        BM_NEED(BM_PUSH(header->parts, var->first_part), err);
+        joined->width += var->width;
+        last = var;
+    }
+    return BM_OK;
+}
+
+bm_status bm_header_finish(bm_header *header, bm_error *err)
+{
+    BM_SORT(header->vars, by_name);
+    uint32_t kept = 0;
+    for (size_t next = 0; next < header->vars.count; kept++) {
+        bm_var var;
+        BM_TRY(join_pieces(header, &next, &var, err));
+        bm_scope *scope = &header->scopes.items[var.scope];
+        if (scope->var_count++ == 0)
+            scope->first_var = kept;
+        header->vars.items[kept] = var;
+    }
+    header->vars.count = kept;
+    return BM_OK;
+}
+
+bm_slice bm_header_element(const bm_header *header, bm_slice slice, uint32_t index, uint32_t count)
+{
+    const uint32_t width = slice.width / count;
+    const uint32_t place = header->vars.items[slice.var].ascending ? count - 1 - index : index;
+    return (bm_slice){slice.var, slice.lsb + place * width, width};
+}

@@ -1,0 +1,173 @@
+#include "wave/spool.h"
+
+#include <stdlib.h>
+
+enum { MEMORY_BYTES = 24 << 20 };
+
+bm_status bm_spool_init(bm_spool *spool, const bm_tracks *tracks, bm_error *err)
+{
+    *spool = (bm_spool){.tracks = tracks,
+                        .change_counts = calloc(tracks->all.count + 1, sizeof(uint64_t)),
+                        .store = bm_store_new(MEMORY_BYTES),
+                        .lock = PTHREAD_MUTEX_INITIALIZER};
+    BM_NEED(spool->change_counts && spool->store, err);
+    return BM_OK;
+}
+
+void bm_spool_free(bm_spool *spool)
+{
+    free(spool->gaps.items);
+    free(spool->change_counts);
+    free(spool->blocks.items);
+    bm_store_free(spool->store);
+}
+
+bm_status bm_spool_switch(bm_spool *spool, uint64_t time, bool on, bm_error *err)
+{
+    const bool is_off = spool->gaps.count > 0 && BM_LAST(spool->gaps).on == UINT64_MAX;
+    if (on && is_off)
+        BM_LAST(spool->gaps).on = time;
+    else if (!on && !is_off)
+        BM_NEED(BM_PUSH(spool->gaps, (bm_gap){time, UINT64_MAX}), err);
+    return BM_OK;
+}
+
+bm_status bm_draft_start(bm_draft *draft, const bm_spool *spool, bm_error *err)
+{
+    draft->cursors.count = spool->tracks->all.count;
+    BM_NEED(BM_RESERVE(draft->cursors, draft->cursors.count + 1), err);
+    memset(draft->cursors.items, 0, draft->cursors.count * sizeof *draft->cursors.items);
+    return BM_OK;
+}
+
+/* A block's bytes are its times, an entry for each track, and the changes. */
+bm_status bm_draft_lay_out(bm_draft *draft, size_t steps, uint64_t **times, bm_error *err)
+{
+    uint32_t *cursors = draft->cursors.items;
+    const size_t times_size = steps * sizeof **times;
+    size_t offset = times_size + draft->cursors.count * sizeof(bm_block_entry);
+    size_t size = offset;
+    for (size_t track = 0; track < draft->cursors.count; track++)
+        size += cursors[track] ? (size_t)cursors[track] + BM_CHANGE_SLACK : 0;
+    BM_NEED(size < UINT32_MAX && BM_RESERVE(draft->bytes, size), err);
+    draft->bytes.count = size;
+    draft->steps = (uint32_t)steps;
+
+    *times = (uint64_t *)draft->bytes.items;
+    bm_block_entry *entries = (bm_block_entry *)(draft->bytes.items + times_size);
+    for (size_t track = 0; track < draft->cursors.count; track++) {
+        entries[track] = (bm_block_entry){(uint32_t)offset, cursors[track]};
+        cursors[track] = (uint32_t)offset;
+        if (entries[track].size > 0) {
+            offset += entries[track].size;
+            memset(draft->bytes.items + offset, 0, BM_CHANGE_SLACK);
+            offset += BM_CHANGE_SLACK;
+        }
+    }
+    return BM_OK;
+}
+
+void bm_draft_free(bm_draft *draft)
+{
+    free(draft->bytes.items);
+    free(draft->cursors.items);
+}
+
+static bm_block view(const bm_spool *spool, const void *bytes, uint32_t steps)
+{
+    const uint64_t *times = bytes;
+    return (bm_block){spool->tracks->all.items, bytes, (const bm_block_entry *)(times + steps),
+                      times, steps};
+}
+
+bm_status bm_spool_put(bm_spool *spool, const bm_draft *draft, bm_error *err)
+{
+    const bm_block block = view(spool, draft->bytes.items, draft->steps);
+    bm_block_place place = {.first_time = block.times[0],
+                            .last_time = block.times[block.steps - 1],
+                            .steps = block.steps};
+    BM_TRY(bm_store_put(spool->store, block.bytes, draft->bytes.count, &place.stored, err));
+
+    pthread_mutex_lock(&spool->lock);
+    const bool listed = BM_PUSH(spool->blocks, place);
+    for (size_t track = 0; track < draft->cursors.count; track++)
+        spool->change_counts[track] += block.entries[track].size / block.tracks[track].change_bytes;
+    pthread_mutex_unlock(&spool->lock);
+    BM_NEED(listed, err);
+    return BM_OK;
+}
+
+bm_status bm_spool_put_tracks(bm_spool *spool, const uint64_t *times, size_t steps,
+                              const bm_bytes *changes, bm_draft *draft, bm_error *err)
+{
+    BM_TRY(bm_draft_start(draft, spool, err));
+    uint32_t *cursors = draft->cursors.items;
+    for (size_t track = 0; track < draft->cursors.count; track++) {
+        BM_NEED(changes[track].count < UINT32_MAX, err);
+        cursors[track] = (uint32_t)changes[track].count;
+    }
+    uint64_t *block_times;
+    BM_TRY(bm_draft_lay_out(draft, steps, &block_times, err));
+    memcpy(block_times, times, steps * sizeof *times);
+    for (size_t track = 0; track < draft->cursors.count; track++)
+        if (changes[track].count > 0)
+            memcpy(draft->bytes.items + cursors[track], changes[track].items, changes[track].count);
+    return bm_spool_put(spool, draft, err);
+}
+
+static int by_time(const void *a, const void *b)
+{
+    const bm_block_place *x = a, *y = b;
+    return BM_ORDER(x->first_time, y->first_time);
+}
+
+bm_status bm_spool_seal(bm_spool *spool, bm_error *err)
+{
+    BM_SORT(spool->blocks, by_time);
+    if (spool->blocks.count > 0) {
+        spool->start = spool->blocks.items[0].first_time;
+        spool->end = BM_LAST(spool->blocks).last_time;
+    }
+    return bm_store_seal(spool->store, err);
+}
+
+bm_block bm_spool_block(const bm_spool *spool, size_t index)
+{
+    const bm_block_place *place = &spool->blocks.items[index];
+    return view(spool, bm_store_get(spool->store, place->stored), place->steps);
+}
+
+void bm_spool_release(const bm_spool *spool, size_t index)
+{
+    bm_store_release(spool->store, spool->blocks.items[index].stored);
+}
+
+uint64_t bm_spool_ps(const bm_spool *spool, uint64_t ticks)
+{
+    return (uint64_t)(ticks * spool->tick / BM_ZS_PER_PS);
+}
+
+size_t bm_spool_next_gap(const bm_spool *spool, uint64_t time)
+{
+    size_t low = 0, high = spool->gaps.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (spool->gaps.items[middle].on < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+uint64_t bm_spool_recorded(const bm_spool *spool, uint64_t from, uint64_t to)
+{
+    uint64_t recorded = to - from;
+    for (size_t i = bm_spool_next_gap(spool, from); i < spool->gaps.count; i++) {
+        const bm_gap gap = spool->gaps.items[i];
+        if (gap.off >= to)
+            break;
+        recorded -= BM_MIN(gap.on, to) - BM_MAX(gap.off, from);
+    }
+    return recorded;
+}

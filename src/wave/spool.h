@@ -1,0 +1,127 @@
+/* The changes of the chosen tracks, kept so that later steps can go through them again although
+ * the input is read once.
+ *
+ * Time is cut into blocks. A block has a table of times, called steps, which rise strictly within
+ * it and from block to block, and each track's changes side by side. A change is 16 bits of step
+ * and then the value, little-endian. Of several changes at one step, the last counts. */
+#ifndef BM_WAVE_SPOOL_H
+#define BM_WAVE_SPOOL_H
+
+#include "base/store.h"
+#include "base/units.h"
+#include "base/words.h"
+#include "wave/tracks.h"
+
+#include <pthread.h>
+
+enum { BM_BLOCK_STEPS = 1 << 15, BM_CHANGE_SLACK = 8 /* bytes to spare after any change */ };
+
+/* Nothing was recorded between these times. */
+typedef struct {
+    uint64_t off, on;
+} bm_gap;
+
+typedef struct {
+    bm_stored stored;
+    uint64_t first_time, last_time;
+    uint32_t steps;
+} bm_block_place;
+
+/* All times are in ticks. */
+typedef struct {
+    const bm_tracks *tracks;
+    bm_zs tick;
+    uint64_t start, end; /* the first and last step, once sealed */
+    BM_VEC(bm_gap) gaps;
+    uint64_t *change_counts; /* of each track */
+    BM_VEC(bm_block_place) blocks;
+    bm_store *store;
+    pthread_mutex_t lock;
+} bm_spool;
+
+typedef struct {
+    uint32_t offset, size; /* in bytes */
+} bm_block_entry;
+
+typedef struct {
+    const bm_track *tracks;
+    const uint8_t *bytes;
+    const bm_block_entry *entries;
+    const uint64_t *times;
+    uint32_t steps;
+} bm_block;
+
+/* One track's changes in a block. */
+typedef struct {
+    const uint8_t *next, *end;
+    uint32_t stride;
+} bm_changes;
+
+/* No track may be added afterwards. A zeroed spool may be freed too. */
+BM_MUST_CHECK bm_status bm_spool_init(bm_spool *spool, const bm_tracks *tracks, bm_error *err);
+void bm_spool_free(bm_spool *spool);
+
+/* Notes that dumping stopped or resumed; calls come in time order. */
+BM_MUST_CHECK bm_status bm_spool_switch(bm_spool *spool, uint64_t time, bool on, bm_error *err);
+
+/* A block under construction, which may be used again for the next. */
+typedef struct {
+    bm_bytes bytes;
+    bm_u32s cursors; /* where each track's next change goes */
+    uint32_t steps;
+} bm_draft;
+
+/* Sets every cursor to 0, for the caller to count each track's bytes of changes in. */
+BM_MUST_CHECK bm_status bm_draft_start(bm_draft *draft, const bm_spool *spool, bm_error *err);
+/* Makes room for them, and turns the counts into offsets. The caller fills in *times. */
+BM_MUST_CHECK bm_status bm_draft_lay_out(bm_draft *draft, size_t steps, uint64_t **times,
+                                         bm_error *err);
+void bm_draft_free(bm_draft *draft);
+
+/* From any thread, in any order. */
+BM_MUST_CHECK bm_status bm_spool_put(bm_spool *spool, const bm_draft *draft, bm_error *err);
+/* The same, from an array of changes for each track. */
+BM_MUST_CHECK bm_status bm_spool_put_tracks(bm_spool *spool, const uint64_t *times, size_t steps,
+                                            const bm_bytes *changes, bm_draft *draft,
+                                            bm_error *err);
+BM_MUST_CHECK bm_status bm_spool_seal(bm_spool *spool, bm_error *err);
+
+bm_block bm_spool_block(const bm_spool *spool, size_t index);
+/* Says that a block will not be read again soon. */
+void bm_spool_release(const bm_spool *spool, size_t index);
+
+uint64_t bm_spool_ps(const bm_spool *spool, uint64_t ticks);
+/* How much of the time from `from` to `to` is not in a gap. */
+uint64_t bm_spool_recorded(const bm_spool *spool, uint64_t from, uint64_t to);
+/* The index of the first gap that ends at or after `time`. */
+size_t bm_spool_next_gap(const bm_spool *spool, uint64_t time);
+
+static inline bm_changes bm_block_changes(const bm_block *block, uint32_t track)
+{
+    const uint8_t *first = block->bytes + block->entries[track].offset;
+    return (bm_changes){first, first + block->entries[track].size,
+                        block->tracks[track].change_bytes};
+}
+
+static inline void bm_change_write(uint8_t *change, uint32_t step, uint32_t value)
+{
+    bm_store_le64(change, (uint64_t)value << 16 | step);
+}
+
+static inline uint32_t bm_change_step(const uint8_t *change)
+{
+    return (uint32_t)(bm_load_le64(change) & 0xffff);
+}
+
+/* Bits above the track's own are arbitrary. */
+static inline uint32_t bm_change_value(const uint8_t *change)
+{
+    return (uint32_t)(bm_load_le64(change) >> 16);
+}
+
+static inline uint32_t bm_piece_value(bm_piece piece, uint32_t track_value)
+{
+    return track_value >> piece.shift & UINT32_MAX >> (32 - piece.width);
+}
+
+#endif

@@ -1,0 +1,135 @@
+#include "wave/tracks.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { WIDE_LANE = 32, LANE_WITH_UNKNOWNS = 16, ALWAYS_WITH_UNKNOWNS = 4, STEP_BYTES = 2 };
+
+bm_status bm_tracks_init(bm_tracks *tracks, const bm_header *header, bm_error *err)
+{
+    const size_t size = (header->widths.count + 1) * sizeof *tracks->first_of_signal;
+    *tracks = (bm_tracks){.first_of_signal = malloc(size)};
+    BM_NEED(tracks->first_of_signal, err);
+    memset(tracks->first_of_signal, 0xff, size);
+    return BM_OK;
+}
+
+void bm_tracks_free(bm_tracks *tracks)
+{
+    free(tracks->all.items);
+    free(tracks->first_of_signal);
+    bm_map_free(&tracks->by_lane);
+    bm_arena_free(&tracks->arena);
+}
+
+static bm_track make_track(uint32_t lsb, uint32_t width, bool unknowns, uint32_t next)
+{
+    return (bm_track){.lsb = lsb,
+                      .next = next,
+                      .mask = UINT32_MAX >> (32 - width),
+                      .width = (uint8_t)width,
+                      .keeps_unknowns = unknowns,
+                      .change_bytes = (uint8_t)(STEP_BYTES + ((width << unknowns) + 7) / 8)};
+}
+
+/* The piece that runs from `bit` of a signal to the end of its lane, or for `most` bits. */
+static bool want_piece(bm_tracks *tracks, uint32_t signal, uint32_t signal_width, uint32_t bit,
+                       uint32_t most, bool unknowns, bm_piece *piece)
+{
+    unknowns |= signal_width <= ALWAYS_WITH_UNKNOWNS; /* they fit in the same byte */
+    const uint32_t lane = unknowns ? LANE_WITH_UNKNOWNS : WIDE_LANE;
+    const uint32_t lsb = bit - bit % lane;
+    const uint32_t width = BM_MIN(lane, signal_width - lsb);
+    uint32_t *track = bm_map_at(&tracks->by_lane, (uint64_t)signal << 32 | lsb | unknowns);
+    if (!track)
+        return false;
+    if (*track == BM_NONE) {
+        uint32_t *first = &tracks->first_of_signal[signal];
+        if (!BM_PUSH(tracks->all, make_track(lsb, width, unknowns, *first)))
+            return false;
+        *first = *track = (uint32_t)tracks->all.count - 1;
+    }
+    *piece = (bm_piece){*track, (uint8_t)(bit - lsb), (uint8_t)BM_MIN(most, lsb + width - bit)};
+    return true;
+}
+
+bm_status bm_tracks_want(bm_tracks *tracks, const bm_header *header, bm_slice slice, bool unknowns,
+                         bm_bits *bits, bm_error *err)
+{
+    const uint32_t *signal = &header->parts.items[header->vars.items[slice.var].first_part];
+    const uint32_t *widths = header->widths.items;
+    BM_VEC(bm_piece) found = {0};
+    bool enough_memory = true;
+    for (uint32_t bit = slice.lsb, left = slice.width; left > 0 && enough_memory;) {
+        while (bit >= widths[*signal])
+            bit -= widths[*signal++];
+        bm_piece piece = {0};
+        enough_memory = want_piece(tracks, *signal, widths[*signal], bit, left, unknowns, &piece) &&
+                        BM_PUSH(found, piece);
+        bit += piece.width;
+        left -= piece.width;
+    }
+    bm_piece *pieces = enough_memory ? BM_NEW(&tracks->arena, bm_piece, found.count) : NULL;
+    for (size_t i = 0; pieces && i < found.count; i++)
+        pieces[i] = found.items[i];
+    free(found.items);
+    BM_NEED(pieces, err);
+    *bits = (bm_bits){pieces, (uint32_t)found.count};
+    return BM_OK;
+}
+
+bm_status bm_tracks_invent(bm_tracks *tracks, bm_piece *piece, bm_error *err)
+{
+    *piece = (bm_piece){(uint32_t)tracks->all.count, 0, 1};
+    BM_NEED(BM_PUSH(tracks->all, make_track(0, 1, true, BM_NONE)), err);
+    return BM_OK;
+}
+
+uint64_t bm_bits_identity(bm_bits bits)
+{
+    uint64_t hash = 0;
+    for (const bm_piece *piece = bits.pieces; piece != NULL && piece < bits.pieces + bits.count;
+         piece++)
+        hash = bm_hash_pair(hash, (uint64_t)piece->track << 16 | (uint64_t)piece->shift << 8 |
+                                      piece->width);
+    return hash;
+}
+
+enum { NO_DIGIT, ZERO, ONE, UNKNOWN };
+
+static const uint8_t levels[256] = {
+    ['0'] = ZERO,    ['l'] = ZERO,    ['L'] = ZERO,    ['1'] = ONE,
+    ['h'] = ONE,     ['H'] = ONE,     ['x'] = UNKNOWN, ['X'] = UNKNOWN,
+    ['z'] = UNKNOWN, ['Z'] = UNKNOWN, ['u'] = UNKNOWN, ['U'] = UNKNOWN,
+    ['w'] = UNKNOWN, ['W'] = UNKNOWN, ['-'] = UNKNOWN, ['?'] = UNKNOWN,
+};
+
+bool bm_is_logic_digit(uint8_t byte)
+{
+    return levels[byte] != NO_DIGIT;
+}
+
+uint8_t bm_port_state_digit(uint8_t state)
+{
+    if (state && strchr("DdLl0", state))
+        return '0';
+    return state && strchr("UuHh1", state) ? '1' : 'x';
+}
+
+bool bm_track_parse(const bm_track *track, const uint8_t *digits, size_t count, uint32_t *value)
+{
+    const uint8_t leftmost = count > 0 ? levels[digits[0]] : UNKNOWN;
+    const uint8_t extension = leftmost == ONE ? ZERO : leftmost;
+    uint32_t ones = 0, unknowns = 0;
+    for (uint32_t bit = 0; bit < track->width; bit++) {
+        const size_t from_right = track->lsb + bit;
+        const uint8_t level =
+            from_right < count ? levels[digits[count - 1 - from_right]] : extension;
+        if (level == NO_DIGIT)
+            return false;
+        ones |= (uint32_t)(level == ONE) << bit;
+        unknowns |= (uint32_t)(level == UNKNOWN) << bit;
+    }
+    *value = track->keeps_unknowns ? ones | unknowns << track->width : ones;
+    return true;
+}

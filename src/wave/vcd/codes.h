@@ -1,0 +1,39 @@
+/* From a VCD file's identifier codes to whatever is kept for each. */
+#ifndef BM_WAVE_VCD_CODES_H
+#define BM_WAVE_VCD_CODES_H
+
+#include "base/error.h"
+#include "base/map.h"
+#include "base/words.h"
+#include "wave/input.h"
+
+/* What a code stands for once tracks are chosen. */
+enum { BM_CODE_UNDECLARED, BM_CODE_UNWANTED, BM_CODE_FIRST_TRACK /* plus the track */ };
+
+enum { BM_FLAT_CODE_BYTES = 4, BM_SHORT_CODE_BYTES = 7 };
+
+typedef struct {
+    bm_map by_key;  /* the signal while the header is read; then as above */
+    uint32_t *flat; /* the same for short codes, by bm_code_number */
+    uint32_t flat_count;
+} bm_codes;
+
+/* A code of up to seven bytes is its own key, first byte lowest; a longer one is hashed. */
+uint64_t bm_code_key(bm_span code);
+
+/* The key of up to four printable bytes, as a number in base 96. Writers count up from the first
+ * byte, so these are dense. The low seven bits of a byte, less 32, are its digit; no byte is 0. */
+BM_INLINE uint32_t bm_code_number(uint32_t key)
+{
+    const uint32_t digits = key - ((key | key >> 1) & 0x20202020);
+    const uint32_t pairs = (digits & 0x00ff00ff) + (digits >> 8 & 0x00ff00ff) * 96;
+    return (pairs & 0xffff) + (pairs >> 16) * (96 * 96);
+}
+
+/* Turns each signal into its first track, and builds the flat table. */
+BM_MUST_CHECK bm_status bm_codes_resolve(bm_codes *codes, const uint32_t *first_track_of_signal,
+                                         bm_error *err);
+uint32_t bm_codes_find(const bm_codes *codes, uint64_t key);
+void bm_codes_free(bm_codes *codes);
+
+#endif

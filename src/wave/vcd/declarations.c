@@ -1,0 +1,266 @@
+/* The header of a VCD file. */
+#include "base/text.h"
+#include "wave/limits.h"
+#include "wave/vcd/vcd.h"
+
+#include <stdlib.h>
+
+enum { FRACTION_DECIMALS = 6, FRACTION_SEARCH_BYTES = 256 * 1024, MAX_COMMAND_WORDS = 1024 };
+
+typedef struct {
+    bm_wave *wave;
+    bm_vcd *vcd;
+    bm_span word; /* ahead in the input; empty at its end */
+    bm_loc at;    /* of the command being read */
+    /* The command's words, each followed by one space, and where each starts. */
+    bm_bytes text;
+    bm_u32s starts;
+} parser;
+
+static bm_status skip_blanks(parser *p, bm_span *ahead, bm_error *err)
+{
+    for (;;) {
+        BM_TRY(bm_input_peek(p->wave->input, 1, ahead, err));
+        size_t blanks = 0;
+        for (; blanks < ahead->size && bm_vcd_is_blank(ahead->bytes[blanks]); blanks++)
+            p->vcd->line += ahead->bytes[blanks] == '\n';
+        bm_input_skip(p->wave->input, blanks);
+        *ahead = (bm_span){ahead->bytes + blanks, ahead->size - blanks};
+        if (ahead->size > 0 || blanks == 0)
+            return BM_OK;
+    }
+}
+
+static bm_status next_word(parser *p, bm_error *err)
+{
+    bm_span ahead;
+    bm_input_skip(p->wave->input, p->word.size);
+    BM_TRY(skip_blanks(p, &ahead, err));
+    size_t size = 0;
+    while (size < ahead.size && !bm_vcd_is_blank(ahead.bytes[size])) {
+        if (++size > BM_MAX_WORD_BYTES)
+            return bm_fail(err, BM_ERR_LIMIT, BM_ON_LINE(p->vcd->file, p->vcd->line),
+                           "a word is longer than the limit of %d bytes", BM_MAX_WORD_BYTES);
+        if (size == ahead.size)
+            BM_TRY(bm_input_peek(p->wave->input, size + 1, &ahead, err));
+    }
+    p->word = (bm_span){ahead.bytes, size};
+    return BM_OK;
+}
+
+static bm_status cut_short(const parser *p, bm_error *err)
+{
+    return bm_fail(err, BM_ERR_SYNTAX, p->at,
+                   "the file ends inside its header, before any value; was the run killed?");
+}
+
+/* Some writers leave out the space before "$end", as in "1ns$end". */
+static bool ends_command(bm_span word)
+{
+    return word.size >= 4 && memcmp(word.bytes + word.size - 4, "$end", 4) == 0;
+}
+
+static bm_status skip_command(parser *p, bm_error *err)
+{
+    do
+        BM_TRY(next_word(p, err));
+    while (p->word.size > 0 && !ends_command(p->word));
+    return p->word.size > 0 ? BM_OK : cut_short(p, err);
+}
+
+static bm_status keep_word(parser *p, bm_span word, bm_error *err)
+{
+    const bool is_keyword = bm_vcd_word_is(word, "$var") || bm_vcd_word_is(word, "$scope");
+    if (p->starts.count == MAX_COMMAND_WORDS || (is_keyword && p->starts.count != 2))
+        return bm_fail(err, BM_ERR_SYNTAX, p->at, "this declaration has no $end");
+    if (p->text.count + word.size > 2 * BM_MAX_NAME_BYTES)
+        return bm_fail(err, BM_ERR_LIMIT, p->at, "a name is longer than the limit of %d bytes",
+                       BM_MAX_NAME_BYTES);
+    BM_NEED(BM_PUSH(p->starts, (uint32_t)p->text.count), err);
+    BM_NEED(bm_bytes_append(&p->text, word.bytes, word.size) && BM_PUSH(p->text, ' '), err);
+    return BM_OK;
+}
+
+/* Reads the words up to "$end". The first `verbatim` may be anything, as a code may. */
+static bm_status read_command(parser *p, size_t verbatim, bm_error *err)
+{
+    p->text.count = p->starts.count = 0;
+    for (;;) {
+        BM_TRY(next_word(p, err));
+        if (p->word.size == 0)
+            return cut_short(p, err);
+        const bool last = p->starts.count >= verbatim && ends_command(p->word);
+        if (last && p->word.size == 4)
+            return BM_OK;
+        /* A name may end in "$end" itself: then the real one follows. */
+        if (last && verbatim == 0)
+            return keep_word(p, (bm_span){p->word.bytes, p->word.size - 4}, err);
+        BM_TRY(keep_word(p, p->word, err));
+    }
+}
+
+/* Words `first` up to but not including `end`, with the spaces between them. */
+static bm_span words(const parser *p, size_t first, size_t end)
+{
+    if (first >= end)
+        return (bm_span){(const uint8_t *)"", 0};
+    const size_t stop = end < p->starts.count ? p->starts.items[end] : p->text.count;
+    return (bm_span){p->text.items + p->starts.items[first], stop - 1 - p->starts.items[first]};
+}
+
+static bool is_one_of(bm_span word, const char *const *list)
+{
+    while (*list && !bm_vcd_word_is(word, *list))
+        list++;
+    return *list != NULL;
+}
+
+static bm_status read_timescale(parser *p, bm_error *err)
+{
+    BM_TRY(read_command(p, 0, err));
+    if (p->starts.count == 0)
+        return BM_OK;
+    BM_LAST(p->text) = '\0';
+    const char *text = (const char *)p->text.items;
+    if (!text[strspn(text, "0123456789")])
+        return BM_OK; /* a number with no unit says nothing */
+    bm_duration tick;
+    BM_TRY(bm_units_duration(text, "$timescale", p->at, &tick, err));
+    if (tick.kind != BM_TIME || tick.time > 1000 * BM_ZS_PER_SECOND)
+        return bm_fail(err, BM_ERR_SYNTAX, p->at, "$timescale: '%s' is out of range", text);
+    p->wave->tick = tick.time;
+    return BM_OK;
+}
+
+static bm_status read_scope(parser *p, bm_error *err)
+{
+    static const char *const kinds[] = {"module", "begin",   "task",     "function",  "fork",
+                                        "struct", "unknown", "generate", "interface", NULL};
+    BM_TRY(read_command(p, 0, err));
+    /* A lone word is the kind of a scope with no name, or the name of one with no kind. */
+    const size_t count = p->starts.count;
+    const bool has_kind = count > 1 || is_one_of(words(p, 0, count), kinds);
+    const bm_span name = words(p, has_kind, count);
+    return bm_header_open_scope(&p->wave->header, (const char *)name.bytes, name.size, p->at, err);
+}
+
+/* A number of bits, or in extended VCD a range such as "[7:0]". */
+static bm_status read_width(const parser *p, bm_span word, uint64_t *width, bm_error *err)
+{
+    const char *text = (const char *)word.bytes;
+    const bool is_range = text[0] == '[';
+    char *end;
+    *width = strtoull(text + is_range, &end, 10);
+    if (is_range && *end == ':') {
+        const uint64_t right = strtoull(end + 1, &end, 10);
+        *width = BM_MAX(*width, right) - BM_MIN(*width, right) + 1;
+        end += *end == ']';
+    }
+    if (!bm_is_digit(text[is_range]) || end != text + word.size)
+        return bm_fail(err, BM_ERR_SYNTAX, p->at, "$var has '%.*s' where its width should be",
+                       BM_VCD_QUOTE(word));
+    return BM_OK;
+}
+
+static bm_status read_var(parser *p, bm_error *err)
+{
+    static const char *const not_bits[] = {"real",           "realtime", "shortreal",
+                                           "real_parameter", "string",   NULL};
+    enum { KIND, WIDTH, CODE, NAME };
+    BM_TRY(read_command(p, NAME, err));
+    uint64_t width;
+    BM_TRY(read_width(p, words(p, WIDTH, CODE), &width, err));
+    const bm_span kind = words(p, KIND, WIDTH), name = words(p, NAME, p->starts.count);
+    if (is_one_of(kind, not_bits))
+        width = 0;
+
+    bm_header *header = &p->wave->header;
+    uint32_t *signal = bm_map_at(&p->vcd->codes.by_key, bm_code_key(words(p, CODE, NAME)));
+    BM_NEED(signal, err);
+    if (*signal == BM_NONE) {
+        BM_TRY(bm_header_add_signal(header, width, p->at, err));
+        *signal = (uint32_t)header->widths.count - 1;
+    }
+    if (name.size == 0 || bm_vcd_word_is(kind, "parameter"))
+        return BM_OK;
+    return bm_header_add_var(header, (const char *)name.bytes, name.size, *signal, p->at, err);
+}
+
+static bm_status read_declaration(parser *p, bm_error *err)
+{
+    if (bm_vcd_word_is(p->word, "$var"))
+        return read_var(p, err);
+    if (bm_vcd_word_is(p->word, "$scope"))
+        return read_scope(p, err);
+    if (bm_vcd_word_is(p->word, "$timescale"))
+        return read_timescale(p, err);
+    if (bm_vcd_word_is(p->word, "$upscope") || bm_vcd_word_is(p->word, "$unscope"))
+        bm_header_close_scope(&p->wave->header);
+    return bm_vcd_word_is(p->word, "$end") ? BM_OK : skip_command(p, err);
+}
+
+/* Leaves the input at the first word of the values. */
+static bm_status read_declarations(parser *p, bm_error *err)
+{
+    for (;;) {
+        BM_TRY(next_word(p, err));
+        p->at = BM_ON_LINE(p->vcd->file, p->vcd->line);
+        const bool has_signals = p->wave->header.widths.count > 0;
+        if (p->word.size == 0)
+            return cut_short(p, err);
+        if (bm_vcd_word_is(p->word, "$enddefinitions")) {
+            bm_input_skip(p->wave->input, p->word.size);
+            return BM_OK;
+        }
+        if (has_signals && (p->word.bytes[0] == '#' || bm_vcd_is_dump_command(p->word)))
+            return BM_OK;
+        if (p->word.bytes[0] == '$')
+            BM_TRY(read_declaration(p, err));
+        else if (has_signals)
+            return bm_fail(err, BM_ERR_SYNTAX, p->at, "expected a declaration, found '%.*s'",
+                           BM_VCD_QUOTE(p->word));
+    }
+}
+
+/* Times are whole by the standard, but some writers give "#0.5". A clock shows that within its
+ * first cycles, and then the tick is made finer. */
+static bm_status allow_for_fractions(bm_wave *wave, bm_vcd *vcd, bm_error *err)
+{
+    bm_span ahead;
+    BM_TRY(bm_input_peek(wave->input, FRACTION_SEARCH_BYTES, &ahead, err));
+    const uint8_t *end = ahead.bytes + BM_MIN(ahead.size, FRACTION_SEARCH_BYTES);
+    bool found = false;
+    for (const uint8_t *at = ahead.bytes; !found && (at = memchr(at, '#', (size_t)(end - at)));) {
+        const bool starts_line = at == ahead.bytes || at[-1] == '\n';
+        for (at++; at < end && bm_is_digit(*at);)
+            at++;
+        found = starts_line && at < end && *at == '.';
+    }
+    if (found && wave->tick == 0) {
+        wave->tick = BM_ZS_PER_NS;
+        wave->timescale = BM_TICK_MISSING;
+    }
+    for (; found && vcd->decimals < FRACTION_DECIMALS && wave->tick % 10 == 0; vcd->decimals++)
+        wave->tick /= 10;
+    return BM_OK;
+}
+
+bm_status bm_vcd_read_names(bm_wave *wave, bm_error *err)
+{
+    bm_vcd *vcd = wave->reader = calloc(1, sizeof *vcd);
+    BM_NEED(vcd, err);
+    vcd->file = bm_input_name(wave->input);
+    vcd->line = 1;
+
+    bm_span head;
+    BM_TRY(bm_input_peek(wave->input, 3, &head, err));
+    if (head.size >= 3 && memcmp(head.bytes, "\xef\xbb\xbf", 3) == 0)
+        bm_input_skip(wave->input, 3);
+
+    parser p = {.wave = wave, .vcd = vcd};
+    const bm_status status = read_declarations(&p, err);
+    free(p.text.items);
+    free(p.starts.items);
+    BM_TRY(status);
+    return allow_for_fractions(wave, vcd, err);
+}

@@ -1,0 +1,21 @@
+/* The fast scanner of values, for text in the layout that nearly every simulator writes: each line
+ * is "#time", a digit with its code, or a vector, one space and its code. */
+#ifndef BM_WAVE_VCD_LINES_H
+#define BM_WAVE_VCD_LINES_H
+
+#include "wave/vcd/log.h"
+#include "wave/vcd/vcd.h"
+
+/* Bytes that may be read before and after the text; the one just before it is a line end. */
+enum { BM_LINES_MARGIN = 64 };
+
+/* Adds the changes in `text`, which starts between two changes, to the log, and counts its lines.
+ * Returns false for text in any other layout, or with any fault: the log is then spoiled, and the
+ * general scanner decides. */
+typedef bool bm_line_scanner(const bm_vcd *vcd, bm_span text, bm_log *log, uint64_t *lines);
+
+bm_line_scanner bm_vcd_scan_lines_portable;
+/* The fastest twin of that which this processor can run. */
+bm_line_scanner *bm_vcd_line_scanner(void);
+
+#endif

@@ -1,0 +1,120 @@
+#include "wave/vcd/log.h"
+
+#include <stdlib.h>
+
+bool bm_log_reset(bm_log *log)
+{
+    log->steps.count = log->changes.count = log->switches.count = 0;
+    return BM_PUSH(log->steps, (bm_log_step){0, 0}) && BM_RESERVE(log->changes, 1);
+}
+
+void bm_log_free(bm_log *log)
+{
+    free(log->steps.items);
+    free(log->changes.items);
+    free(log->switches.items);
+}
+
+/* Step 0 goes if the next step has the same time, or if it is an empty start of the file. */
+static void merge_first_step(bm_log *log, const bm_held_step *held)
+{
+    bm_log_step *steps = log->steps.items;
+    if (log->steps.count < 2)
+        return;
+    const bool is_empty = !held->has_time && held->changes.count + steps[1].first_change == 0;
+    if (is_empty || steps[1].time == held->time) {
+        memmove(steps, steps + 1, --log->steps.count * sizeof *steps);
+        steps[0].first_change = 0;
+    }
+}
+
+bm_status bm_log_join(bm_log *log, bm_held_step *held, bm_held_step *before, bm_spool *spool,
+                      bm_error *err)
+{
+    log->steps.items[0].time = held->time;
+    for (size_t i = 0; i < log->switches.count; i++) {
+        const bm_log_switch next = log->switches.items[i];
+        BM_TRY(bm_spool_switch(spool, log->steps.items[next.step].time, next.on, err));
+    }
+    const bool has_time = held->has_time || log->steps.count > 1;
+    merge_first_step(log, held);
+
+    before->changes.count = 0;
+    if (log->steps.count > 1) {
+        const bm_held_step spare = *before;
+        *before = *held;
+        *held = spare;
+    }
+    held->time = BM_LAST(log->steps).time;
+    held->has_time = has_time;
+    for (size_t i = BM_LAST(log->steps).first_change; i < log->changes.count; i++)
+        BM_NEED(BM_PUSH(held->changes, log->changes.items[i]), err);
+    return BM_OK;
+}
+
+static void count_bytes(bm_draft *draft, const bm_track *tracks, const bm_logged *changes,
+                        size_t count)
+{
+    uint32_t *cursors = draft->cursors.items;
+    for (size_t i = 0; i < count; i++)
+        cursors[changes[i].track] += tracks[changes[i].track].change_bytes;
+}
+
+BM_INLINE void place_changes(bm_draft *draft, const bm_track *tracks, uint32_t step,
+                             const bm_logged *changes, size_t count)
+{
+    uint32_t *cursors = draft->cursors.items;
+    uint8_t *bytes = draft->bytes.items;
+    for (size_t i = 0; i < count; i++) {
+        const bm_logged change = changes[i];
+        const uint32_t offset = cursors[change.track];
+        cursors[change.track] = offset + tracks[change.track].change_bytes;
+        bm_change_write(bytes + offset, step, change.value);
+    }
+}
+
+/* Sorts the changes of `count` steps by track; the step after them says where they end. */
+static bm_status spool_steps(const bm_log_step *steps, uint32_t count, const bm_logged *changes,
+                             const bm_held_step *before, bm_draft *draft, bm_spool *spool,
+                             bm_error *err)
+{
+    const bm_track *tracks = spool->tracks->all.items;
+    BM_TRY(bm_draft_start(draft, spool, err));
+    count_bytes(draft, tracks, before->changes.items, before->changes.count);
+    count_bytes(draft, tracks, changes + steps[0].first_change,
+                steps[count].first_change - steps[0].first_change);
+    uint64_t *times;
+    BM_TRY(bm_draft_lay_out(draft, count, &times, err));
+
+    place_changes(draft, tracks, 0, before->changes.items, before->changes.count);
+    for (uint32_t step = 0; step < count; step++) {
+        times[step] = steps[step].time;
+        place_changes(draft, tracks, step, changes + steps[step].first_change,
+                      steps[step + 1].first_change - steps[step].first_change);
+    }
+    return bm_spool_put(spool, draft, err);
+}
+
+bm_status bm_log_spool(const bm_log *log, const bm_held_step *before, bm_draft *draft,
+                       bm_spool *spool, bm_error *err)
+{
+    const bm_held_step nothing = {0};
+    const size_t whole = log->steps.count - 1;
+    for (size_t first = 0; first < whole; first += BM_BLOCK_STEPS)
+        BM_TRY(spool_steps(log->steps.items + first,
+                           (uint32_t)BM_MIN(whole - first, BM_BLOCK_STEPS), log->changes.items,
+                           first == 0 ? before : &nothing, draft, spool, err));
+    return BM_OK;
+}
+
+bm_status bm_log_spool_held(const bm_held_step *held, bm_spool *spool, bm_error *err)
+{
+    if (!held->has_time && held->changes.count == 0)
+        return BM_OK;
+    const bm_log_step steps[] = {{held->time, 0}, {held->time, 0}};
+    const bm_logged no_change = {0};
+    bm_draft draft = {0};
+    const bm_status status = spool_steps(steps, 1, &no_change, held, &draft, spool, err);
+    bm_draft_free(&draft);
+    return status;
+}

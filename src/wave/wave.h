@@ -1,0 +1,54 @@
+/* A waveform, in two steps: first its names, then, once tracks are chosen, their values. */
+#ifndef BM_WAVE_WAVE_H
+#define BM_WAVE_WAVE_H
+
+#include "wave/input.h"
+#include "wave/spool.h"
+
+typedef struct bm_wave bm_wave;
+
+typedef struct {
+    unsigned threads;
+    bool portable;      /* use no vector kernel */
+    size_t chunk_bytes; /* of VCD text for one thread; 0 to have it chosen */
+} bm_read_options;
+
+/* One file format. To add one, write these functions and list it in wave.c. */
+typedef struct {
+    const char *name;
+    bool (*recognises)(bm_span head);
+    /* Fills the header and `tick`, and may keep anything in `reader`. */
+    bm_status (*read_names)(bm_wave *wave, bm_error *err);
+    /* Fills the spool and `truncated`. */
+    bm_status (*read_values)(bm_wave *wave, const bm_read_options *options, bm_error *err);
+    void (*close)(void *reader);
+} bm_wave_format;
+
+extern const bm_wave_format bm_vcd_format, bm_fst_format;
+
+struct bm_wave {
+    const bm_wave_format *format;
+    void *reader;
+    bm_input *input;
+    bm_header header;
+    bm_tracks tracks;
+    bm_spool spool;
+    bm_zs tick; /* 0 if the file gives no timescale */
+    enum { BM_TICK_STATED, BM_TICK_MISSING, BM_TICK_ABSURD } timescale;
+    bool truncated;
+};
+
+/* How much of an input is enough to tell its format. */
+enum { BM_HEAD_BYTES = 64 * 1024 };
+
+/* The format whose files start like this, or NULL. */
+const bm_wave_format *bm_wave_format_of(bm_span head);
+
+/* Reads the names. The wave takes the input over; close it whether or not this succeeds. */
+BM_MUST_CHECK bm_status bm_wave_open(bm_wave *wave, const bm_wave_format *format, bm_input *input,
+                                     bm_error *err);
+/* Reads the wanted tracks into the spool, and seals it. */
+BM_MUST_CHECK bm_status bm_wave_read(bm_wave *wave, const bm_read_options *options, bm_error *err);
+void bm_wave_close(bm_wave *wave);
+
+#endif
