@@ -15,6 +15,8 @@ enum { SPAN_PRESENT, SPAN_CHECK, SPANS };
 static const char *const span_names[SPANS] = {"present", "check_line"};
 static uint32_t canvas[FRAME_WORDS], screen[FRAME_WORDS];
 static volatile uint32_t checksum;
+static soc_window windows[WINDOWS];
+static volatile unsigned windows_taken;
 
 /* The workers are not inlined, so that the profile shows them by name. */
 static __attribute__((noinline)) void draw(uint32_t frame)
@@ -59,6 +61,15 @@ void main_core1(void)
     }
 }
 
+/* Sending takes too long for a handler, so that is left to the main loop. */
+SOC_HANDLER void irq_16(void)
+{
+    if (soc_windows_take(&windows[windows_taken]))
+        windows_taken++;
+    if (windows_taken == WINDOWS)
+        bm_profiler_stop(&soc_profiler);
+}
+
 static void arm_trace(void)
 {
     const bm_trace_trigger tagged = {.by_tag = true, .tag = TRACE_TAG};
@@ -70,17 +81,17 @@ static void arm_trace(void)
 int main(void)
 {
     static const char banner[] = "busmeter example system\r\n";
-    static soc_window window;
 
     soc_cpu_start();
     soc_uart_send(banner, sizeof banner - 1);
     arm_trace();
     soc_display_start(screen, FRAME_WORDS, PIXEL_PACE, BLANK_PIXELS);
     soc_windows_start(WINDOW_CYCLES);
-    for (uint32_t y = 0; window.snapshot.index + 1 < WINDOWS; y++) {
+    soc_irq_enable(SOC_IRQ_PROFILER);
+    for (unsigned y = 0, sent = 0; sent < WINDOWS; y++) {
         check_line(y % HEIGHT);
-        if (soc_windows_take(&window))
-            soc_windows_send(&window);
+        while (sent < windows_taken)
+            soc_windows_send(&windows[sent++]);
         soc_cpu_poll();
     }
     soc_cpu_finish();
