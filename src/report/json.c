@@ -1,5 +1,6 @@
 #include "report/json.h"
 
+#include "report/chip.h"
 #include "report/cpu_reports.h"
 #include "report/trace_report.h"
 
@@ -385,6 +386,7 @@ void bm_json_result(bm_json *json, const bm_result *result, bool with_windows)
         write_arbiter(json, &result->arbiters.items[i], with_windows);
     bm_json_close(json);
 
+    bm_report_chip_json(json, result);
     bm_json_cpu(json, &result->cpu);
     bm_json_trace(json, result->trace);
 }

@@ -1,0 +1,10 @@
+/* One screen of `busmeter record`. */
+#ifndef BM_REPORT_LIVE_H
+#define BM_REPORT_LIVE_H
+
+#include "profile/live.h"
+#include "report/grid.h"
+
+void bm_report_live(bm_page *page, const bm_live *live, const bm_losses *losses);
+
+#endif

@@ -1,0 +1,87 @@
+/* Reads any bytes as a capture, twice: as they are, and with every frame's CRC made right, so that
+ * changes reach the payloads' decoders too. */
+#include "profile/captured.h"
+#include "report/chip.h"
+#include "report/cpu_reports.h"
+#include "report/live.h"
+#include "report/trace_report.h"
+
+#include <libdeflate.h>
+#include <stdlib.h>
+#include <string.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void seal_frames(uint8_t *bytes, size_t size)
+{
+    for (size_t at = 0; at + BM_WIRE_OVERHEAD <= size; at++) {
+        uint8_t *frame = bytes + at;
+        const size_t payload_size = bm_load32(frame + BM_WIRE_AT_SIZE) & UINT16_MAX;
+        if (frame[0] != BM_WIRE_SYNC_0 || frame[1] != BM_WIRE_SYNC_1 ||
+            at + BM_WIRE_OVERHEAD + payload_size > size)
+            continue;
+        frame[BM_WIRE_AT_SIZE_INVERTED] = (uint8_t)~frame[BM_WIRE_AT_SIZE];
+        frame[BM_WIRE_AT_SIZE_INVERTED + 1] = (uint8_t)~frame[BM_WIRE_AT_SIZE + 1];
+        const size_t checked = BM_WIRE_HEADER_BYTES + payload_size;
+        const uint32_t crc = libdeflate_crc32(0, frame, checked);
+        for (size_t i = 0; i < BM_WIRE_CRC_BYTES; i++)
+            frame[checked + i] = (uint8_t)(crc >> 8 * i);
+        at += checked + BM_WIRE_CRC_BYTES - 1;
+    }
+}
+
+static void report(const bm_result *result, FILE *out)
+{
+    bm_page page = {.out = out};
+    bm_report_chip_table(&page, result);
+    bm_table_cpu(&page, &result->cpu);
+    bm_table_trace(&page, result->trace);
+
+    bm_json json = {.out = out};
+    bm_json_object(&json, NULL, BM_JSON_LINES);
+    bm_report_chip_json(&json, result);
+    bm_json_cpu(&json, &result->cpu);
+    bm_json_trace(&json, result->trace);
+    bm_json_close(&json);
+}
+
+static void analyse(const uint8_t *bytes, size_t size, FILE *out)
+{
+    bm_error err;
+    bm_result *result = bm_result_new("fuzz", "capture");
+    bm_captured *captured = result ? bm_captured_new(result, &(bm_captured_options){0}) : NULL;
+    const size_t half = size / 2;
+    if (captured && bm_captured_feed(captured, bytes, half, &err) == BM_OK &&
+        bm_captured_feed(captured, bytes + half, size - half, &err) == BM_OK &&
+        bm_captured_finish(captured, &err) == BM_OK)
+        report(result, out);
+    bm_captured_free(captured);
+    bm_result_free(result);
+}
+
+static void watch(const uint8_t *bytes, size_t size, FILE *out)
+{
+    bm_error err;
+    bm_live live = {0};
+    bm_reader *reader = bm_reader_new("fuzz");
+    if (reader && bm_reader_feed(reader, bytes, size, &err) == BM_OK &&
+        bm_live_read(&live, reader, &err) == BM_OK)
+        bm_report_live(&(bm_page){.out = out}, &live, bm_reader_losses(reader));
+    bm_reader_free(reader);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    uint8_t *sealed = malloc(size + 1);
+    FILE *out = fopen("/dev/null", "w");
+    if (!sealed || !out)
+        abort();
+    memcpy(sealed, data, size);
+    seal_frames(sealed, size);
+    analyse(data, size, out);
+    analyse(sealed, size, out);
+    watch(sealed, size, out);
+    fclose(out);
+    free(sealed);
+    return 0;
+}
