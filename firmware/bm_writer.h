@@ -1,4 +1,5 @@
-/* Streams a capture through the user's write function. Freestanding: no heap and no libc.
+/* Streams a capture through the user's write function. It needs no heap, and of the C library
+ * only the memcpy that a compiler may call in any program.
  *
  * A writer is not reentrant. Where several cores or an interrupt handler share one, hold a lock
  * around each call, and from bm_writer_begin to bm_writer_end. */
