@@ -1,0 +1,225 @@
+#include "config/config.h"
+
+#include "base/map.h"
+#include "base/text.h"
+#include "config/fields.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <strings.h>
+
+/* Ports and arbiters share their first keys. */
+enum { NAME, CLOCK, RESET, RESET_ACTIVE, IGNORE, SHARED_KEYS };
+#define SHARED_KEY_NAMES "name", "clock", "reset", "reset_active", "ignore"
+
+static bm_status read_setting(const bm_yaml *node, bm_setting *setting, bm_error *err)
+{
+    BM_TRY(bm_yaml_text(node, &setting->text, err));
+    if (node) {
+        setting->line = node->at.position;
+        setting->is_none = strcasecmp(node->text, "none") == 0;
+    }
+    return BM_OK;
+}
+
+static bm_status read_settings(bm_arena *arena, const bm_yaml *node, bm_settings *settings,
+                               bm_error *err)
+{
+    const bm_yaml *items = bm_yaml_items(node, &settings->count);
+    if (node && settings->count == 0)
+        return bm_fail(err, BM_ERR_USAGE, node->at, "'%s' has no value", node->key);
+    bm_setting *list = BM_NEW(arena, bm_setting, settings->count);
+    BM_NEED(list, err);
+    settings->items = list;
+    for (size_t i = 0; i < settings->count; i++)
+        BM_TRY(read_setting(&items[i], &list[i], err));
+    return BM_OK;
+}
+
+static bm_status lower_case(bm_arena *arena, bm_setting *setting, bm_error *err)
+{
+    if (!setting->text)
+        return BM_OK;
+    char *lower = bm_arena_text(arena, setting->text, strlen(setting->text));
+    BM_NEED(lower, err);
+    for (char *next = lower; *next; next++)
+        *next = bm_to_lower(*next);
+    setting->text = lower;
+    return BM_OK;
+}
+
+static bm_status read_signal(bm_arena *arena, const bm_yaml *node, bm_config_signal *signal,
+                             bm_error *err)
+{
+    signal->role = (bm_setting){.text = node->key, .line = node->at.position};
+    BM_TRY(lower_case(arena, &signal->role, err));
+    BM_TRY(read_setting(node, &signal->signal, err));
+    signal->inverted = node->text[0] == '~';
+    if (signal->inverted)
+        signal->signal.text += 1 + strspn(node->text + 1, " ");
+    if (signal->signal.text[0] == '\0')
+        return bm_fail(err, BM_ERR_USAGE, node->at, "'%s' has no signal after its '~'", node->key);
+    return BM_OK;
+}
+
+static bm_status read_signals(bm_arena *arena, const bm_yaml *node, bm_config_bus *port,
+                              bm_error *err)
+{
+    enum { MOST_ROLES = 256 };
+    BM_TRY(bm_yaml_expect_map(node, "'signals'", err));
+    port->signal_count = node ? node->count : 0;
+    if (port->signal_count > MOST_ROLES)
+        return bm_fail(err, BM_ERR_LIMIT, node->at, "more signals than any protocol has roles");
+    bm_config_signal *signals = BM_NEW(arena, bm_config_signal, port->signal_count);
+    BM_NEED(signals, err);
+    port->signals = signals;
+    for (size_t i = 0; i < port->signal_count; i++) {
+        BM_TRY(read_signal(arena, &node->items[i], &signals[i], err));
+        for (const bm_config_signal *other = signals; other < &signals[i]; other++)
+            if (strcmp(other->role.text, signals[i].role.text) == 0)
+                return bm_fail(err, BM_ERR_USAGE, node->items[i].at,
+                               "'%s' is already set on line %" PRIu64, other->role.text,
+                               other->role.line);
+    }
+    return BM_OK;
+}
+
+static bm_status read_shared(const bm_yaml *node, const char *what, const bm_yaml *const *values,
+                             bm_config_bus *bus, bm_error *err)
+{
+    static const char *const levels[] = {"low", "high", "0", "1", NULL};
+    BM_TRY(bm_yaml_require(node, what, "name", values[NAME], err));
+    BM_TRY(read_setting(values[NAME], &bus->name, err));
+    BM_TRY(read_setting(values[CLOCK], &bus->clock, err));
+    BM_TRY(read_setting(values[RESET], &bus->reset, err));
+    size_t level = 0;
+    BM_TRY(bm_yaml_choice(values[RESET_ACTIVE], levels, &level, err));
+    if (values[RESET_ACTIVE])
+        bus->reset_active = level % 2 ? BM_LEVEL_HIGH : BM_LEVEL_LOW;
+    return bm_yaml_flag(values[IGNORE], &bus->ignore, err);
+}
+
+static bm_status read_port(bm_arena *arena, const bm_yaml *node, bm_config_bus *port, bm_error *err)
+{
+    enum { PROTOCOL = SHARED_KEYS, SIGNALS, KEYS };
+    static const char *const keys[] = {SHARED_KEY_NAMES, "protocol", "signals", NULL};
+    const bm_yaml *values[KEYS];
+    BM_TRY(bm_yaml_fields(node, "a port", keys, values, err));
+    BM_TRY(read_shared(node, "a port", values, port, err));
+    BM_TRY(read_setting(values[PROTOCOL], &port->protocol, err));
+    BM_TRY(lower_case(arena, &port->protocol, err));
+    return read_signals(arena, values[SIGNALS], port, err);
+}
+
+static bm_status read_arbiter(bm_arena *arena, const bm_yaml *node, bm_config_bus *arbiter,
+                              bm_error *err)
+{
+    enum { GRANT = SHARED_KEYS, REQUEST, ENCODED_GRANT, GRANT_VALID, MASTERS, KEYS };
+    static const char *const keys[] = {SHARED_KEY_NAMES, "grant",   "request", "encoded_grant",
+                                       "grant_valid",    "masters", NULL};
+    const bm_yaml *values[KEYS];
+    arbiter->is_arbiter = true;
+    BM_TRY(bm_yaml_fields(node, "an arbiter", keys, values, err));
+    BM_TRY(read_shared(node, "an arbiter", values, arbiter, err));
+    if (values[GRANT] && values[ENCODED_GRANT])
+        return bm_fail(err, BM_ERR_USAGE, values[ENCODED_GRANT]->at,
+                       "an arbiter has 'grant' or 'encoded_grant', not both");
+    BM_TRY(read_settings(arena, values[GRANT], &arbiter->grant, err));
+    BM_TRY(read_settings(arena, values[REQUEST], &arbiter->request, err));
+    BM_TRY(read_settings(arena, values[MASTERS], &arbiter->masters, err));
+    BM_TRY(read_setting(values[ENCODED_GRANT], &arbiter->encoded_grant, err));
+    return read_setting(values[GRANT_VALID], &arbiter->grant_valid, err);
+}
+
+static bm_status read_range(const bm_yaml *node, bm_config_range *range, bm_error *err)
+{
+    enum { RANGE_NAME, FROM, TO, PORTS, KEYS };
+    static const char *const keys[] = {"name", "from", "to", "ports", NULL};
+    const bm_yaml *values[KEYS];
+    BM_TRY(bm_yaml_fields(node, "a range", keys, values, err));
+    for (size_t key = RANGE_NAME; key <= TO; key++)
+        BM_TRY(bm_yaml_require(node, "a range", keys[key], values[key], err));
+    BM_TRY(bm_yaml_text(values[RANGE_NAME], &range->name, err));
+    BM_TRY(bm_yaml_integer(values[FROM], &range->first, err));
+    BM_TRY(bm_yaml_integer(values[TO], &range->last, err));
+    if (range->last < range->first)
+        return bm_fail(err, BM_ERR_USAGE, node->at,
+                       "range '%s' ends at 0x%" PRIx64 ", before its start at 0x%" PRIx64,
+                       range->name, range->last, range->first);
+    return bm_yaml_text(values[PORTS], &range->ports, err);
+}
+
+static bm_status read_ranges(bm_config *config, const bm_yaml *list, bm_error *err)
+{
+    const bm_yaml *items = bm_yaml_items(list, &config->range_count);
+    config->ranges = BM_NEW(&config->arena, bm_config_range, config->range_count);
+    BM_NEED(config->ranges, err);
+    for (size_t i = 0; i < config->range_count; i++)
+        BM_TRY(read_range(&items[i], &config->ranges[i], err));
+    return BM_OK;
+}
+
+static bm_status read_buses(bm_config *config, const bm_yaml *port_list,
+                            const bm_yaml *arbiter_list, bm_error *err)
+{
+    size_t port_count, arbiter_count;
+    const bm_yaml *ports = bm_yaml_items(port_list, &port_count);
+    const bm_yaml *arbiters = bm_yaml_items(arbiter_list, &arbiter_count);
+    config->buses = BM_NEW(&config->arena, bm_config_bus, port_count + arbiter_count);
+    BM_NEED(config->buses, err);
+    for (size_t i = 0; i < port_count; i++)
+        BM_TRY(read_port(&config->arena, &ports[i], &config->buses[config->bus_count++], err));
+    for (size_t i = 0; i < arbiter_count; i++)
+        BM_TRY(
+            read_arbiter(&config->arena, &arbiters[i], &config->buses[config->bus_count++], err));
+    return BM_OK;
+}
+
+static bm_status check_names_differ(const bm_config *config, bm_map *seen, bm_error *err)
+{
+    for (size_t i = 0; i < config->bus_count; i++) {
+        const bm_config_bus *bus = &config->buses[i];
+        const char *name = bus->name.text;
+        uint32_t *line = bm_map_at(seen, bm_hash_bytes(bus->is_arbiter, name, strlen(name)));
+        BM_NEED(line, err);
+        if (*line != BM_NONE)
+            return bm_fail(err, BM_ERR_USAGE, BM_ON_LINE(config->file, bus->name.line),
+                           "'%s' already has an entry, on line %u", name, *line);
+        *line = (uint32_t)bus->name.line;
+    }
+    return BM_OK;
+}
+
+/* A later version may have other keys, so the version is looked at before them. */
+static bm_status check_version(const bm_yaml *root, bm_error *err)
+{
+    for (size_t i = 0; root->kind == BM_YAML_MAP && i < root->count; i++)
+        if (strcasecmp(root->items[i].key, "version") == 0)
+            BM_TRY(bm_yaml_version(&root->items[i], BM_CONFIG_VERSION, err));
+    return BM_OK;
+}
+
+bm_status bm_config_load(bm_config *config, const char *path, bm_error *err)
+{
+    enum { VERSION, PORTS, ARBITERS, RANGES, KEYS };
+    static const char *const keys[] = {"version", "ports", "arbiters", "ranges", NULL};
+    const bm_yaml *values[KEYS];
+    bm_yaml root;
+    *config = (bm_config){0};
+    BM_TRY(bm_yaml_load(&config->arena, path, &root, err));
+    config->file = root.at.file;
+    BM_TRY(check_version(&root, err));
+    BM_TRY(bm_yaml_fields(&root, "a configuration", keys, values, err));
+    BM_TRY(read_buses(config, values[PORTS], values[ARBITERS], err));
+    BM_TRY(read_ranges(config, values[RANGES], err));
+    bm_map seen = {0};
+    const bm_status status = check_names_differ(config, &seen, err);
+    bm_map_free(&seen);
+    return status;
+}
+
+void bm_config_free(bm_config *config)
+{
+    bm_arena_free(&config->arena);
+    *config = (bm_config){0};
+}
