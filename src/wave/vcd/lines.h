@@ -6,6 +6,12 @@
 #include "wave/vcd/log.h"
 #include "wave/vcd/vcd.h"
 
+#if defined(__x86_64__)
+#define BM_LINES_AVX2 1
+#elif defined(__aarch64__) && !BM_BIG_ENDIAN
+#define BM_LINES_NEON 1
+#endif
+
 /* Bytes that may be read before and after the text; the one just before it is a line end. */
 enum { BM_LINES_MARGIN = 64 };
 

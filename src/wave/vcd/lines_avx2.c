@@ -1,7 +1,7 @@
 /* The line scanner's kernels for x86-64 processors with AVX2. */
 #include "wave/vcd/lines.h"
 
-#if defined(__x86_64__)
+#if BM_LINES_AVX2
 #include "wave/vcd/lines_generic.h"
 
 #include <immintrin.h>

@@ -41,7 +41,7 @@ bool bm_vcd_scan_lines_portable(const bm_vcd *vcd, bm_span text, bm_log *log, ui
     return bm_scan_lines(vcd, text, log, lines, find_blanks, find_digits);
 }
 
-#if !defined(__x86_64__)
+#if !BM_LINES_AVX2 && !BM_LINES_NEON
 bm_line_scanner *bm_vcd_line_scanner(void)
 {
     return bm_vcd_scan_lines_portable;
