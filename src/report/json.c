@@ -15,7 +15,7 @@ static double mean(uint64_t sum, uint64_t count)
     return (double)sum / (double)count;
 }
 
-static void write_texts(bm_json *json, const char *key, const bm_texts *texts)
+void bm_json_texts(bm_json *json, const char *key, const bm_texts *texts)
 {
     bm_json_array(json, key, BM_JSON_LINES);
     for (size_t i = 0; i < texts->count; i++)
@@ -26,13 +26,13 @@ static void write_texts(bm_json *json, const char *key, const bm_texts *texts)
 /* All of it but the name, which comes first. */
 static void write_identity(bm_json *json, const bm_identity *identity)
 {
-    write_texts(json, "aliases", &identity->aliases);
+    bm_json_texts(json, "aliases", &identity->aliases);
     bm_json_text(json, "clock", identity->clock);
     bm_json_text(json, "reset", identity->reset);
     bm_json_real(json, "clock_hz", identity->clock_hz > 0 ? identity->clock_hz : -1);
     bm_json_bool(json, "clock_varies", identity->clock_varies);
     bm_json_bool(json, "inner", identity->inner);
-    write_texts(json, "signals", &identity->signals);
+    bm_json_texts(json, "signals", &identity->signals);
 }
 
 static void write_period(bm_json *json, const bm_period *period)
@@ -373,8 +373,8 @@ void bm_json_result(bm_json *json, const bm_result *result, bool with_windows)
     bm_json_count(json, "start_ps", result->start_ps);
     bm_json_count(json, "end_ps", result->end_ps);
     bm_json_bool(json, "truncated", result->truncated);
-    write_texts(json, "warnings", &result->warnings);
-    write_texts(json, "findings", &result->findings);
+    bm_json_texts(json, "warnings", &result->warnings);
+    bm_json_texts(json, "findings", &result->findings);
 
     bm_json_array(json, "ports", BM_JSON_LINES);
     for (size_t i = 0; i < result->ports.count; i++)

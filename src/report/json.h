@@ -12,4 +12,6 @@ void bm_report_json(FILE *out, const bm_result *result);
  * out. */
 void bm_json_result(bm_json *json, const bm_result *result, bool with_windows);
 
+void bm_json_texts(bm_json *json, const char *key, const bm_texts *texts);
+
 #endif

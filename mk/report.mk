@@ -1,0 +1,24 @@
+# The HTML report's tests, in a browser, and the lint of its page.
+.PHONY: test-report lint-page format-page
+test-host: need-perfetto
+test-long: test-report
+lint: lint-page
+format: format-page
+
+test-report: all need-test need-browser
+	$(PYTHON) -m pytest -q tests/report
+
+BIOME_VERSION := 2.6.11
+BIOME_HOME := $(BUILD)/biome-$(BIOME_VERSION)
+BIOME := $(BIOME_HOME)/node_modules/.bin/biome
+
+# Debian's npm cannot be installed beside a Node.js from elsewhere, which brings its own.
+$(BIOME):
+	@command -v npm >/dev/null || tools/install npm
+	npm install --silent --no-audit --no-fund --prefix $(BIOME_HOME) @biomejs/biome@$(BIOME_VERSION)
+
+lint-page: $(BIOME)
+	$(BIOME) ci --error-on-warnings --colors=off src/report/html/page
+
+format-page: $(BIOME)
+	@$(BIOME) check --write --linter-enabled=false src/report/html/page

@@ -1,0 +1,15 @@
+/* What the page draws besides the result's totals. Each adds one member to the open object. Only
+ * the page reads them, so their layout may change with it. */
+#ifndef BM_REPORT_HTML_DATA_H
+#define BM_REPORT_HTML_DATA_H
+
+#include "report/history.h"
+#include "report/json_writer.h"
+
+/* "series": the windows, as a list for each figure. */
+BM_MUST_CHECK bm_status bm_json_series(bm_json *json, const bm_result *result, bm_error *err);
+/* "lanes": the trace's slices and instants, in bounded room. The result must have a trace. */
+BM_MUST_CHECK bm_status bm_json_lanes(bm_json *json, const bm_result *result,
+                                      const bm_extent *capture, bm_error *err);
+
+#endif

@@ -1,0 +1,99 @@
+#include "report/html/html.h"
+
+#include "clock/advice.h"
+#include "report/html/data.h"
+#include "report/html/page.h"
+#include "report/json.h"
+
+#include <stdlib.h>
+
+static void write_curve(bm_json *json, const bm_clock_bus *bus)
+{
+    bm_json_object(json, NULL, BM_JSON_LINES);
+    bm_json_text(json, "name", bus->name);
+    bm_json_text(json, "policy", bus->is_arbiter ? bus->policy : NULL);
+    bm_json_real(json, "recorded_hz", bus->recorded_hz);
+    bm_json_texts(json, "assumptions", &bus->assumptions);
+    bm_json_texts(json, "warnings", &bus->warnings);
+    bm_json_array(json, "points", BM_JSON_LINES);
+    for (size_t i = 0; i < bus->point_count; i++) {
+        bm_json_object(json, NULL, BM_JSON_ONE_LINE);
+        bm_json_count(json, "slack_ps", bus->curve[i].slack_ps);
+        bm_json_real(json, "slowest_hz", bus->curve[i].slowest_hz);
+        bm_json_text(json, "master", bus->curve[i].limit.master);
+        bm_json_count(json, "request_ps", bus->curve[i].limit.request_ps);
+        bm_json_close(json);
+    }
+    bm_json_close(json);
+    bm_json_close(json);
+}
+
+/* A recording that cannot be replayed still has its report, which gives the reason. */
+static bm_status write_curves(bm_json *json, const bm_result *result, const bm_activity *activity,
+                              bm_error *err)
+{
+    bm_clock_advice advice;
+    const bm_status status =
+        bm_clock_advise(result, activity, &(bm_clock_options){0}, &advice, err);
+    const bool refused = status == BM_ERR_USAGE || status == BM_ERR_LIMIT;
+    bm_json_text(json, "no_curves", refused ? err->message : NULL);
+    bm_json_array(json, "curves", BM_JSON_LINES);
+    for (size_t i = 0; status == BM_OK && i < advice.buses.count; i++)
+        write_curve(json, &advice.buses.items[i]);
+    bm_json_close(json);
+    bm_clock_advice_free(&advice);
+    return refused ? BM_OK : status;
+}
+
+static bm_status write_data(FILE *out, const bm_result *result, const bm_history *history,
+                            bm_error *err)
+{
+    bm_json json = {.out = out};
+    bm_json_object(&json, NULL, BM_JSON_LINES);
+    bm_json_text(&json, "busmeter", BM_VERSION);
+    bm_json_object(&json, "result", BM_JSON_LINES);
+    bm_json_result(&json, result, false);
+    bm_json_close(&json);
+    BM_TRY(bm_json_series(&json, result, err));
+    BM_TRY(write_curves(&json, result, history->activity, err));
+    if (result->trace && history->capture)
+        BM_TRY(bm_json_lanes(&json, result, history->capture, err));
+    bm_json_close(&json);
+    return BM_OK;
+}
+
+/* JSON has '<' only in strings, where its escape keeps any name from ending the script element.
+ * Indentation is dropped. */
+static void copy_into_script(FILE *out, const char *json, size_t size)
+{
+    bool indenting = false;
+    for (size_t i = 0; i < size; i++) {
+        if (json[i] == ' ' && indenting)
+            continue;
+        indenting = json[i] == '\n';
+        if (json[i] == '<')
+            fputs("\\u003c", out);
+        else
+            fputc(json[i], out);
+    }
+}
+
+bm_status bm_report_html(FILE *out, const bm_result *result, const bm_history *history,
+                         bm_error *err)
+{
+    char *json = NULL;
+    size_t size = 0;
+    FILE *data = open_memstream(&json, &size);
+    BM_NEED(data, err);
+    bm_status status = write_data(data, result, history, err);
+    const bool failed = ferror(data);
+    if ((fclose(data) != 0 || failed) && status == BM_OK)
+        status = bm_no_memory(err);
+    if (status == BM_OK) {
+        fputs((const char *)bm_page_before_data, out);
+        copy_into_script(out, json, size);
+        fputs((const char *)bm_page_after_data, out);
+    }
+    free(json);
+    return status;
+}

@@ -1,0 +1,62 @@
+// From windows to the columns of a chart. A series has `starts`, `ends` and `values` for its
+// windows, in order; a value is null where it is not known.
+
+// Cuts time at every edge of every series, so that each has one value in each piece. Pieces in
+// which nothing is known are left out.
+export function commonPieces(serieses) {
+    const lists = new Set(serieses.flatMap((series) => [series.starts, series.ends]));
+    const edges = [...new Set([...lists].flat())].sort((a, b) => a - b);
+    const cursors = serieses.map(() => 0);
+    const pieces = [];
+    for (let edge = 0; edge + 1 < edges.length; edge++) {
+        const [from, to] = [edges[edge], edges[edge + 1]];
+        const values = serieses.map((series, index) => {
+            while (series.ends[cursors[index]] <= from) cursors[index]++;
+            return series.starts[cursors[index]] <= from ? series.values[cursors[index]] : null;
+        });
+        if (values.some((value) => value !== null)) pieces.push({ from, to, values });
+    }
+    return pieces;
+}
+
+function weightedMean(pieces, index) {
+    let [sum, weight] = [0, 0];
+    for (const { from, to, values } of pieces) {
+        if (values[index] === null) continue;
+        sum += values[index] * (to - from);
+        weight += to - from;
+    }
+    return weight ? sum / weight : null;
+}
+
+function highest(pieces, value) {
+    return pieces.reduce((most, piece) => {
+        const next = value(piece);
+        return next === null || (most !== null && most >= next) ? most : next;
+    }, null);
+}
+
+function stackHeight(piece) {
+    return piece.values.reduce((sum, value) => sum + value, 0);
+}
+
+// Stacked values are averaged, and `peak` keeps the highest stack. Others keep their highest.
+function joinPieces(pieces, stacked) {
+    const values = pieces[0].values.map((_, index) =>
+        stacked ? weightedMean(pieces, index) : highest(pieces, (piece) => piece.values[index]),
+    );
+    const peak = stacked ? highest(pieces, stackHeight) : Math.max(...values);
+    return { from: pieces[0].from, to: pieces.at(-1).to, values, peak, count: pieces.length };
+}
+
+// The pieces within a range, joined until each column lasts `least` or meets a gap that long.
+export function columnsIn(pieces, [from, to], least, stacked) {
+    const groups = [];
+    for (const piece of pieces) {
+        if (piece.to <= from || piece.from >= to) continue;
+        const group = groups.at(-1);
+        if (group && piece.from - group[0].from < least) group.push(piece);
+        else groups.push([piece]);
+    }
+    return groups.map((group) => joinPieces(group, stacked));
+}

@@ -1,0 +1,171 @@
+// The section of charts over time.
+import { colourOf, plainColour } from "./colours.js";
+import { el, note, section } from "./dom.js";
+import { BEAT_RATE_UNITS, BYTE_RATE_UNITS, CLOCK_UNITS, ratio } from "./format.js";
+import { addLanes } from "./lanes.js";
+import { removePlots } from "./plot.js";
+import { TimeChart } from "./time_chart.js";
+
+function seriesOver(grid, values, label, colour) {
+    return { starts: grid.start_ps, ends: grid.end_ps, values, label, colour };
+}
+
+function perSecond(grid, counts) {
+    return counts.map((count, index) => ratio(count, grid.measured_ps[index] / 1e12));
+}
+
+function percentOfCycles(grid, counts) {
+    return counts.map((count, index) => ratio(count, grid.cycles[index] / 100));
+}
+
+function portSeries(model, port, values) {
+    return seriesOver(port.series.grid, values, model.shortName(port.name), colourOf(port.name));
+}
+
+function bandwidthChart(model, ports) {
+    const inBytes = ports.every((port) => port.series.bytes);
+    const moved = inBytes ? "Bytes" : "Beats (not all bytes are known)";
+    const rates = ({ series }) => perSecond(series.grid, inBytes ? series.bytes : series.beats);
+    return {
+        title: "Bandwidth",
+        definition:
+            `${moved} read and written each second, stacked by port.` +
+            (ports.length > 1 ? " Data that passes two of these ports counts twice." : ""),
+        units: inBytes ? BYTE_RATE_UNITS : BEAT_RATE_UNITS,
+        stacked: true,
+        peakLabel: "busiest window",
+        serieses: ports.map((port) => portSeries(model, port, rates(port))),
+    };
+}
+
+function latencyChart(model, ports) {
+    return {
+        title: "Worst latency",
+        definition: "Cycles from request to end, of the slowest transaction that ended there.",
+        units: ["cycles"],
+        height: 150,
+        serieses: ports.map((port) => portSeries(model, port, port.series.latency_max)),
+    };
+}
+
+function masterSerieses(model, { masters, series }, key) {
+    return masters.map((master, index) => {
+        const shares = percentOfCycles(series.grid, series.masters[index][key]);
+        return seriesOver(series.grid, shares, model.shortName(master.name), colourOf(master.key));
+    });
+}
+
+// Where masters took turns at a counter, what the others owned is known only as a sum.
+function uncountedSeries({ series }) {
+    const rest = series.owned_cycles.map((owned, window) => {
+        const counts = series.masters.map((master) => master.owned_cycles[window]);
+        return counts.includes(null) ? counts.reduce((left, count) => left - count, owned) : 0;
+    });
+    if (!rest.some((count) => count > 0)) return [];
+    const shares = percentOfCycles(series.grid, rest);
+    return [seriesOver(series.grid, shares, "masters without a counter", plainColour("faint"))];
+}
+
+function ownershipChart(model, arbiter) {
+    const serieses = [
+        ...masterSerieses(model, arbiter, "owned_cycles"),
+        ...uncountedSeries(arbiter),
+    ];
+    // A master that had no counter is in the sum, and must not be stacked a second time.
+    for (const series of serieses) {
+        const known = (window) => arbiter.series.grid.cycles[window] > 0;
+        series.values = series.values.map((value, window) => (known(window) ? (value ?? 0) : null));
+    }
+    return {
+        title: `Ownership of ${model.shortName(arbiter.name)}`,
+        definition: "The share of cycles in which each master held the grant, stacked.",
+        units: ["% of cycles"],
+        stacked: true,
+        top: 100,
+        height: 160,
+        peakLabel: "busiest window",
+        serieses,
+    };
+}
+
+function waitingChart(model, arbiter) {
+    return {
+        title: `Waiting for ${model.shortName(arbiter.name)}`,
+        definition:
+            "The share of cycles in which each master asked and had no grant, at its worst.",
+        units: ["% of cycles"],
+        top: 100,
+        height: 130,
+        serieses: masterSerieses(model, arbiter, "wait_cycles"),
+    };
+}
+
+function arbiterCharts(model, arbiter) {
+    const waited = arbiter.masters.some((master) => master.wait_cycles > 0);
+    return [ownershipChart(model, arbiter), waited && waitingChart(model, arbiter)];
+}
+
+function clockChart(title, definition, series) {
+    const serieses = [{ ...series, colour: plainColour("ink") }];
+    return { title, definition, units: CLOCK_UNITS, height: 130, serieses };
+}
+
+function measuredClockChart(title, { grid }) {
+    const edges = grid.cycles.map((cycles, index) => cycles + grid.reset_cycles[index]);
+    const series = seriesOver(grid, perSecond(grid, edges));
+    return clockChart(title, "Cycles each second, in the fastest window of each column.", series);
+}
+
+function chipClockChart(model, axis) {
+    const { clock_changes: changes, clock_change_count: count } = model.result.capture;
+    if (count === 0 || count > changes.length) {
+        const counted = [...model.arbiters, ...model.ports].find((part) => part.series);
+        return counted && measuredClockChart("Bus clock", counted.series);
+    }
+    const starts = changes.map((change) => change.time_ps);
+    const ends = [...starts.slice(1), Math.max(axis.whole[1], starts.at(-1))];
+    const values = changes.map((change) => change.hz);
+    const definition = "The frequency that the chip set, at its highest in each column.";
+    return clockChart("Bus clock", definition, { starts, ends, values });
+}
+
+function clockCharts(model, axis, parts) {
+    if (model.result.capture) return [chipClockChart(model, axis)];
+    const varying = new Map(parts.filter((p) => p.clock_varies).map((p) => [p.clock, p.series]));
+    return [...varying].map(([name, series]) => measuredClockChart(`Clock ${name}`, series));
+}
+
+function chosenCharts(model, axis) {
+    const ports = model.chosenPorts.filter((port) => port.series);
+    const arbiters = model.chosenArbiters.filter((arbiter) => arbiter.series);
+    const timed = ports.filter((port) => port.series.latency_max);
+    const charts = [
+        ports.length > 0 && bandwidthChart(model, ports),
+        ...arbiters.flatMap((arbiter) => arbiterCharts(model, arbiter)),
+        timed.length > 0 && latencyChart(model, timed),
+        ...clockCharts(model, axis, [...ports, ...arbiters]),
+    ];
+    return charts.filter(Boolean);
+}
+
+function missingNote(model) {
+    const missing = [...model.chosen].filter((part) => !part.series && !part.idle);
+    if (missing.length === 0) return model.chosen.size === 0 && note("Nothing is chosen below.");
+    const names = missing.slice(0, 4).map((part) => model.shortName(part.name));
+    const hint = "Analyse the recording with --window, and with --all for an inner port.";
+    const more = missing.length > names.length ? " and others" : "";
+    return note(`There are no windows for ${names.join(", ")}${more}. ${hint}`);
+}
+
+export function addOverTime(model, axis) {
+    const hasBuses = model.ports.length + model.arbiters.length > 0;
+    if (!hasBuses && !model.data.lanes) return;
+    const charts = el("div", {});
+    const node = section("time", "Over time", axis.controls, charts);
+    model.follow(() => {
+        removePlots(charts);
+        for (const chart of chosenCharts(model, axis)) new TimeChart(charts, axis, chart);
+        charts.append((hasBuses && missingNote(model)) || "");
+    });
+    if (model.data.lanes) addLanes(node, model, axis);
+}

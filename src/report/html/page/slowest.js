@@ -1,0 +1,40 @@
+// The section that lists the slowest transactions of the chosen ports.
+import { colourOf, labelled } from "./colours.js";
+import { el, fill, note, section } from "./dom.js";
+import { formatDuration } from "./format.js";
+import { keyColumn, tableOf } from "./table.js";
+
+const SLOWEST_LISTED = 10;
+
+function slowestColumns(model, axis) {
+    return [
+        keyColumn("Port", "port", {
+            words: true,
+            cell: (slow) => labelled(colourOf(slow.port), model.shortName(slow.port)),
+        }),
+        keyColumn("Direction", "direction", { words: true }),
+        keyColumn("Cycles", "latency"),
+        { title: "Time", value: (slow) => slow.end_ps - slow.start_ps, format: formatDuration },
+        keyColumn("Start", "start_ps", { cell: (slow) => axis.link(slow.start_ps, slow.end_ps) }),
+        keyColumn("ID", "id"),
+        {
+            title: "Address",
+            value: (slow) => slow.address && Number(slow.address),
+            cell: (slow) => slow.address,
+        },
+    ];
+}
+
+export function addSlowest(model, axis) {
+    if (!model.ports.some((port) => port.slowest?.length > 0)) return;
+    const content = el("div", {});
+    const definition = "The longest latencies of the chosen ports. Click a start to zoom there.";
+    section("slowest", "Slowest transactions", note(definition), content);
+    model.follow(() => {
+        const rows = model.chosenPorts
+            .flatMap((port) => (port.slowest ?? []).map((slow) => ({ ...slow, port: port.name })))
+            .sort((a, b) => b.latency - a.latency || a.start_ps - b.start_ps)
+            .slice(0, SLOWEST_LISTED);
+        fill(content, rows.length > 0 && tableOf(slowestColumns(model, axis), rows));
+    });
+}

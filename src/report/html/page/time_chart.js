@@ -1,0 +1,111 @@
+// A figure over time, for several masters: stacked, or as a line for each.
+import { areaPaint, labelled, plainColour, solidPaint } from "./colours.js";
+import { columnsIn, commonPieces } from "./columns.js";
+import { el, figure } from "./dom.js";
+import { formatCount, formatMoment, formatWithUnit, unitFor } from "./format.js";
+import { evenTicks } from "./plot.js";
+
+const COLUMN_PIXELS = 3;
+const TOOLTIP_LINES = 16;
+
+// `chart` has a title, a definition, `units` (each 1,000 times the last) and `serieses`, which are
+// those of columns.js with a `label` and a `colour`. It may have `stacked`, a `height`, a `top`
+// that the axis always reaches, and a `peakLabel` to show the highest window of each column.
+export class TimeChart {
+    constructor(parent, axis, chart) {
+        this.axis = axis;
+        this.chart = chart;
+        this.pieces = commonPieces(chart.serieses);
+        this.columns = [];
+        this.unit = unitFor(0, chart.units);
+        this.peakText = el("span", { class: "peak" });
+        const named = chart.serieses.filter((series) => series.label);
+        const legend = el(
+            "div",
+            { class: "legend" },
+            named.map((series) => labelled(series.colour, series.label)),
+            chart.peakLabel && labelled(plainColour("peak"), `${chart.peakLabel}: `, this.peakText),
+        );
+        const node = figure(parent, chart.title, chart.definition, legend);
+        this.plot = axis.addPlot(node, chart.height ?? 190, this, { ticker: evenTicks(30) });
+        this.refresh();
+    }
+
+    refresh() {
+        const [from, to] = this.axis.range;
+        const least = (COLUMN_PIXELS * (to - from)) / this.plot.graph.getArea().w;
+        this.columns = columnsIn(this.pieces, this.axis.range, least, this.chart.stacked);
+        const peak = Math.max(0, ...this.columns.map((column) => column.peak));
+        const top = 1.06 * Math.max(peak, this.chart.top ?? 0) || 1;
+        this.unit = unitFor(peak, this.chart.units);
+        this.peakText.textContent = this.#format(peak);
+        this.axis.update(this.plot, {
+            valueRange: [0, top / this.unit.size],
+            ylabel: this.unit.name,
+        });
+    }
+
+    paint(context, graph) {
+        const x = (time) => Math.round(graph.toDomXCoord(time));
+        const y = (value) => graph.toDomYCoord(value / this.unit.size);
+        if (this.chart.stacked) this.#paintStacks(context, x, y);
+        else this.#paintLines(context, x, y);
+        this.axis.paintMark(context, graph);
+    }
+
+    describe(time) {
+        const column = this.columns.find(({ from, to }) => from <= time && time < to);
+        if (!column) return null;
+        const lines = this.chart.serieses.map(({ colour, label }, index) =>
+            labelled(colour, label && `${label}: `, this.#format(column.values[index])),
+        );
+        const joined = column.count > 1 && this.chart.stacked;
+        return [
+            `${formatMoment(column.from)} to ${formatMoment(column.to)}`,
+            ...lines.slice(0, TOOLTIP_LINES),
+            joined && `Means of ${formatCount(column.count)} windows`,
+            joined && `Highest total: ${this.#format(column.peak)}`,
+        ];
+    }
+
+    #format(value) {
+        return formatWithUnit(value, this.chart.units).replace(/ %.*/, "%");
+    }
+
+    #paintStacks(context, x, y) {
+        const bar = (column, low, high) => {
+            const width = Math.max(1, x(column.to) - x(column.from));
+            context.fillRect(x(column.from), y(high), width, y(low) - y(high));
+        };
+        context.fillStyle = solidPaint(plainColour("peak"));
+        for (const column of this.columns) bar(column, 0, column.peak);
+        const heights = this.columns.map(() => 0);
+        this.chart.serieses.forEach((series, index) => {
+            context.fillStyle = areaPaint(context, series.colour);
+            this.columns.forEach((column, place) => {
+                const low = heights[place];
+                heights[place] += column.values[index] ?? 0;
+                bar(column, low, heights[place]);
+            });
+        });
+    }
+
+    #paintLines(context, x, y) {
+        context.lineWidth = 1.5;
+        context.lineJoin = "round";
+        this.chart.serieses.forEach((series, index) => {
+            context.strokeStyle = solidPaint(series.colour);
+            context.setLineDash(series.colour.hatch ? [2 * series.colour.hatch, 2] : []);
+            context.beginPath();
+            let reached = null;
+            for (const { from, to, values } of this.columns) {
+                if (values[index] === null) continue;
+                if (reached === from) context.lineTo(x(from), y(values[index]));
+                else context.moveTo(x(from), y(values[index]));
+                context.lineTo(Math.max(x(to), x(from) + 1), y(values[index]));
+                reached = to;
+            }
+            context.stroke();
+        });
+    }
+}

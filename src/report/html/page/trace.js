@@ -1,0 +1,86 @@
+// The section with the figures of a chip's trace.
+import { colourOf, labelled } from "./colours.js";
+import { figure, note, section } from "./dom.js";
+import { formatNanoseconds, ratio } from "./format.js";
+import { keyColumn, tableOf } from "./table.js";
+
+function nanosecondColumn(title, key, definition) {
+    return keyColumn(title, key, { format: formatNanoseconds, definition });
+}
+
+// The trace is finer than the windows, so a link shows none of those around its place.
+function placeColumn(title, key, lengthKey, axis) {
+    const end = (row) => (row[key] + (row[lengthKey] ?? 0)) * 1000;
+    return keyColumn(title, key, { cell: (row) => axis.link(row[key] * 1000, end(row), 0) });
+}
+
+const BEHIND_COLUMN = {
+    title: "Mostly behind",
+    words: true,
+    value: (row) => row.behind[0]?.master,
+    format: (master) => master && labelled(colourOf(master), master),
+    definition: "who held the bus for most of that wait",
+};
+
+function spanColumns(axis) {
+    return [
+        keyColumn("Component", "component", { words: true }),
+        keyColumn("Kind", "kind", { words: true }),
+        keyColumn("Name", "name", { words: true }),
+        keyColumn("Count", "count"),
+        {
+            title: "Mean",
+            value: (row) => ratio(row.total_ns, row.count),
+            format: formatNanoseconds,
+        },
+        nanosecondColumn("Longest", "max_ns"),
+        placeColumn("From", "max_start_ns", "max_ns", axis),
+        nanosecondColumn("Total", "total_ns"),
+        nanosecondColumn("On the bus", "bus_ns", "time in which its master held the grant"),
+        nanosecondColumn("Waited", "wait_ns", "time in which it asked and had none"),
+        BEHIND_COLUMN,
+    ];
+}
+
+const COMPONENT_COLUMNS = [
+    keyColumn("Component", "name", { words: true }),
+    keyColumn("Type", "type", { words: true }),
+    keyColumn("Events", "events"),
+    keyColumn("Dropped", "dropped", { definition: "events that a full buffer refused" }),
+    keyColumn("Lost", "lost", { definition: "events that did not reach the host" }),
+    keyColumn("Unpaired", "unpaired", {
+        definition: "beginnings or ends with no partner, not drawn",
+    }),
+    nanosecondColumn("In gaps", "gap_ns", "time for which events are missing"),
+];
+
+function underrunColumns(axis) {
+    return [
+        keyColumn("Component", "component", { words: true }),
+        placeColumn("At", "time_ns", null, axis),
+        nanosecondColumn("Waited", "wait_ns", "the wait for the bus that it is put down to"),
+        BEHIND_COLUMN,
+    ];
+}
+
+export function addTrace(model, axis) {
+    const { trace } = model.result;
+    if (!trace) return;
+    const hint = "A saved result holds no events. Analyse the capture to see them over time.";
+    const node = section("trace", "Trace", !model.data.lanes && note(hint));
+    const add = (title, definition, columns, rows) =>
+        rows.length > 0 && figure(node, title, definition, tableOf(columns, rows));
+    add(
+        "First underruns",
+        "A display had no data to show.",
+        underrunColumns(axis),
+        trace.first_underruns,
+    );
+    add(
+        "Spans",
+        "Each beginning paired with its end, summed by name.",
+        spanColumns(axis),
+        trace.spans,
+    );
+    add("Trace units", null, COMPONENT_COLUMNS, trace.components);
+}
