@@ -18,7 +18,7 @@ typedef struct {
     size_t dependent_count;
     const char *policy;   /* as --policy takes it, or NULL to infer it */
     const char *governor; /* a rule's name, or NULL */
-    bm_duration window;   /* the governor's */
+    bm_duration window;   /* the governor's; a time stands for its cycles at the undivided clock */
     bool every_bus;       /* also inner buses, and the ports of an arbiter's masters */
 } bm_clock_options;
 
@@ -46,8 +46,8 @@ typedef struct {
 
 typedef struct {
     const char *name; /* NULL if no governor ran */
-    uint64_t window_ps, windows, switches;
-    double mean_hz;
+    uint64_t window_cycles, windows, switches;
+    double undivided_hz, mean_hz;
     bm_clock_limit worst;
     bm_clock_master *masters;
 } bm_clock_governed;
@@ -70,6 +70,7 @@ typedef struct {
     /* With a slack. slowest_hz is negative without one, or if no clock meets it. */
     double slowest_hz;
     bm_clock_limit limit;
+    bool unreachable; /* no clock meets it */
 
     /* Without one: slacks of 1, 2, 5, 10... in rising order. It may be empty. */
     size_t point_count;
@@ -82,6 +83,7 @@ typedef struct {
 typedef struct {
     bm_arena arena;
     const char *file;
+    const bm_texts *warnings;   /* the result's own */
     BM_VEC(bm_clock_bus) buses; /* busiest first; one with no traffic is left out */
 } bm_clock_advice;
 

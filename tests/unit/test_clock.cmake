@@ -1,0 +1,1 @@
+target_sources(test_clock PRIVATE recording.c)
