@@ -81,22 +81,33 @@ static bm_status keep_word(parser *p, bm_span word, bm_error *err)
     return BM_OK;
 }
 
+/* A name may end in "$end" too. Then its range or the real "$end" follows, not a new command. */
+static bm_status is_before_command(parser *p, bool *is_before, bm_error *err)
+{
+    BM_TRY(next_word(p, err));
+    *is_before = p->word.size > 0 && p->word.bytes[0] == '$' && !bm_vcd_word_is(p->word, "$end");
+    p->word.size = 0; /* so that it is read again */
+    return BM_OK;
+}
+
 /* Reads the words up to "$end". The first `verbatim` may be anything, as a code may. */
 static bm_status read_command(parser *p, size_t verbatim, bm_error *err)
 {
     p->text.count = p->starts.count = 0;
-    for (;;) {
+    for (bool ended = false; !ended;) {
         BM_TRY(next_word(p, err));
         if (p->word.size == 0)
             return cut_short(p, err);
-        const bool last = p->starts.count >= verbatim && ends_command(p->word);
-        if (last && p->word.size == 4)
+        const bool may_end = p->starts.count >= verbatim && ends_command(p->word);
+        if (may_end && p->word.size == strlen("$end"))
             return BM_OK;
-        /* A name may end in "$end" itself: then the real one follows. */
-        if (last && verbatim == 0)
-            return keep_word(p, (bm_span){p->word.bytes, p->word.size - 4}, err);
         BM_TRY(keep_word(p, p->word, err));
+        if (may_end)
+            BM_TRY(is_before_command(p, &ended, err));
     }
+    p->text.count -= strlen("$end");
+    BM_LAST(p->text) = ' ';
+    return BM_OK;
 }
 
 /* Words `first` up to but not including `end`, with the spaces between them. */
@@ -162,12 +173,35 @@ static bm_status read_width(const parser *p, bm_span word, uint64_t *width, bm_e
     return BM_OK;
 }
 
+/* Turns "data [ 3 : 0 ]" and "data(3 downto 0)" into the usual form, as one word. */
+static void close_up_range(parser *p, size_t name_word)
+{
+    const size_t count = p->starts.count;
+    if (count < name_word + 2)
+        return;
+    size_t size = p->starts.items[name_word];
+    bool in_range = false;
+    for (size_t i = name_word; i < count; i++) {
+        bm_span word = words(p, i, i + 1);
+        if (in_range && (bm_vcd_word_is(word, "downto") || bm_vcd_word_is(word, "to")))
+            word = (bm_span){(const uint8_t *)":", 1};
+        size -= in_range;
+        in_range |= memchr(word.bytes, '[', word.size) || memchr(word.bytes, '(', word.size);
+        memmove(p->text.items + size, word.bytes, word.size);
+        size += word.size;
+        p->text.items[size++] = ' ';
+    }
+    p->text.count = size;
+    p->starts.count = name_word + 1;
+}
+
 static bm_status read_var(parser *p, bm_error *err)
 {
     static const char *const not_bits[] = {"real",           "realtime", "shortreal",
                                            "real_parameter", "string",   NULL};
     enum { KIND, WIDTH, CODE, NAME };
     BM_TRY(read_command(p, NAME, err));
+    close_up_range(p, NAME);
     uint64_t width;
     BM_TRY(read_width(p, words(p, WIDTH, CODE), &width, err));
     const bm_span kind = words(p, KIND, WIDTH), name = words(p, NAME, p->starts.count);

@@ -177,9 +177,11 @@ BM_INLINE bool bm_log_kept_lines(bm_line_scan *scan, size_t count, bm_digit_kern
                 return false;
             continue;
         }
-        /* The letter of a real or a string stays among the digits, and fails there. */
         const uint8_t *first = scan->text + line->start;
-        const uint8_t *digits = first + ((*first | 0x20) == 'b');
+        const uint8_t letter = *first | 0x20;
+        if (BM_UNLIKELY(letter == 'r' || letter == 's'))
+            return false;
+        const uint8_t *digits = first + (letter == 'b');
         const uint32_t digit_count = (uint32_t)(scan->text + line->end - digits);
         uint32_t track = line->meaning - BM_CODE_FIRST_TRACK;
         do {

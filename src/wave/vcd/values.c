@@ -76,20 +76,21 @@ static bm_status confirm(reading *r, worker *w, bm_error *err)
 }
 
 /* Writers end every line, so a last word with nothing after it may be half of one. It is believed
- * only if it is "$end" or a time that is in order, which half a time is not. Returns whether the
- * latest step is whole. */
+ * only if it is "$end" or a later time, which half a time seldom is. Returns whether the latest
+ * step is whole. */
 static bool finish(reading *r, worker *w)
 {
     const bm_span word = w->last_word;
     const bool is_time = word.size > 0 && word.bytes[0] == '#' && r->state.place == BM_VCD_BETWEEN;
+    const bool cut_short = bm_input_cut_short(r->wave->input);
     bool believed = word.size == 0;
-    if (is_time || bm_vcd_word_is(word, "$end")) {
+    if (!cut_short && (is_time || bm_vcd_word_is(word, "$end"))) {
         bm_error ignored;
-        r->state.time = BM_MAX(r->held.time, BM_LAST(w->log.steps).time);
+        const uint64_t latest = BM_MAX(r->held.time, BM_LAST(w->log.steps).time);
+        r->state.time = latest + (latest > 0);
         believed = bm_vcd_scan_tokens(r->vcd, word, &r->state, &w->log, &ignored) == BM_OK;
     }
-    r->wave->truncated =
-        !believed || r->state.place != BM_VCD_BETWEEN || bm_input_cut_short(r->wave->input);
+    r->wave->truncated = cut_short || !believed || r->state.place != BM_VCD_BETWEEN;
     return is_time || !r->wave->truncated;
 }
 
