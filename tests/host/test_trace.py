@@ -3,9 +3,7 @@ A tick is 10 ns unless a test says otherwise."""
 
 import csv
 import io
-import os
 import random
-import subprocess
 
 import pytest
 from tracing.checks import analyze, listed, of_kind, summed
@@ -105,13 +103,6 @@ def picked(events, *keys):
 
 def shares(figures):
     return picked(figures["behind"], "master", "wait_ns")
-
-
-def refusal(path, *options):
-    command = [os.environ["BUSMETER"], "analyze", path, *options]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 2
-    return done.stderr
 
 
 def contended(trace):
@@ -343,14 +334,14 @@ def test_endless_span_numbers_are_cut_off_with_a_warning(trace):
         (STOP, b"", "a trigger is malformed"),
     ],
 )
-def test_a_bad_record_is_refused_with_its_place(trace, kind, payload, message):
+def test_a_bad_record_is_refused_with_its_place(tool, trace, kind, payload, message):
     place = f"trace.bmc: byte {sum(map(len, trace.frames))}"
     trace.add(kind, payload)
     for options in ([], ["--events"]):
-        said = refusal(trace.saved(), *options)
+        said = tool.refusal("analyze", trace.saved(), *options)
         assert place in said and message in said
 
 
-def test_events_need_a_trace(tmp_path):
-    assert "holds no trace" in refusal(Trace(tmp_path).saved(), "--events")
-    assert "not a capture" in refusal(__file__, "--events")
+def test_events_need_a_trace(tool, tmp_path):
+    assert "holds no trace" in tool.refusal("analyze", Trace(tmp_path).saved(), "--events")
+    assert "not a capture" in tool.refusal("analyze", __file__, "--events")
