@@ -14,7 +14,7 @@ enum { BM_FLAT_CODE_BYTES = 4, BM_SHORT_CODE_BYTES = 7 };
 
 typedef struct {
     bm_map by_key;  /* the signal while the header is read; then as above */
-    uint32_t *flat; /* the same for short codes, by bm_code_number */
+    uint32_t *flat; /* the same for short codes, by bm_code_number; then one UNDECLARED */
     uint32_t flat_count;
 } bm_codes;
 

@@ -8,7 +8,7 @@
 
 #define AVX2 BM_TARGET("avx2,bmi,bmi2,lzcnt,popcnt")
 
-AVX2 BM_INLINE __m256i load(const uint8_t *bytes)
+AVX2 BM_INLINE __m256i load(const void *bytes)
 {
     return _mm256_loadu_si256((const __m256i *)bytes);
 }
@@ -42,9 +42,146 @@ AVX2 BM_INLINE bm_digit_masks find_digits(const uint8_t *end)
                             (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(odd, one))};
 }
 
+/* From here on, a vector has one 32-bit lane for each of eight lines. */
+
+AVX2 BM_INLINE __m256i each(int value)
+{
+    return _mm256_set1_epi32(value);
+}
+
+AVX2 BM_INLINE __m256i equals(__m256i lanes, int value)
+{
+    return _mm256_cmpeq_epi32(lanes, each(value));
+}
+
+AVX2 BM_INLINE unsigned lane_bits(__m256i lanes)
+{
+    return (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(lanes));
+}
+
+/* The eight bytes at each of four offsets. Plain loads beat the gather instruction here. */
+AVX2 BM_INLINE __m256 load_words(const uint8_t *bytes, const uint32_t *offsets)
+{
+    return _mm256_castsi256_ps(_mm256_setr_epi64x(
+        (int64_t)bm_load_le64(bytes + offsets[0]), (int64_t)bm_load_le64(bytes + offsets[1]),
+        (int64_t)bm_load_le64(bytes + offsets[4]), (int64_t)bm_load_le64(bytes + offsets[5])));
+}
+
+typedef struct {
+    __m256i first;       /* byte of the line */
+    __m256i tail;        /* its last four bytes, which may reach into the line before */
+    __m256i before_tail; /* the byte before those */
+    __m256i end, length; /* without the line end */
+} line_group;
+
+/* One word for each line has all that is needed: five bytes, the line end, and the first byte of
+ * the next line. */
+AVX2 BM_INLINE line_group load_lines(const uint8_t *text, const uint32_t *starts)
+{
+    const __m256 even = load_words(text - 6, starts + 1), odd = load_words(text - 6, starts + 3);
+    const __m256i low = _mm256_castps_si256(_mm256_shuffle_ps(even, odd, 0x88));
+    const __m256i high = _mm256_castps_si256(_mm256_shuffle_ps(even, odd, 0xdd));
+    const __m256i next_first = _mm256_and_si256(_mm256_srli_epi32(high, 16), each(0xff));
+    const __m256i moved_up =
+        _mm256_permutevar8x32_epi32(next_first, _mm256_setr_epi32(0, 0, 1, 2, 3, 4, 5, 6));
+    const __m256i end = _mm256_sub_epi32(load(starts + 1), each(1));
+    return (line_group){
+        .first = _mm256_blend_epi32(moved_up, each(text[starts[0]]), 1),
+        .tail = _mm256_or_si256(_mm256_srli_epi32(low, 8), _mm256_slli_epi32(high, 24)),
+        .before_tail = _mm256_and_si256(low, each(0xff)),
+        .end = end,
+        .length = _mm256_sub_epi32(end, load(starts)),
+    };
+}
+
+/* How many bytes of the tail come after its last space. */
+AVX2 BM_INLINE __m256i bytes_after_space(__m256i tail)
+{
+    __m256i up_to_space = _mm256_cmpeq_epi8(tail, _mm256_set1_epi8(' '));
+    up_to_space = _mm256_or_si256(up_to_space, _mm256_srli_epi32(up_to_space, 8));
+    up_to_space = _mm256_or_si256(up_to_space, _mm256_srli_epi32(up_to_space, 16));
+    const __m256i pairs = _mm256_maddubs_epi16(_mm256_set1_epi8(1), up_to_space);
+    return _mm256_add_epi32(each(4), _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+}
+
+/* As bm_code_number, of the last `code_bytes` of the tail. It is 0 for more than four. */
+AVX2 BM_INLINE __m256i code_numbers(__m256i tail, __m256i code_bytes)
+{
+    const __m256i spare_bits = _mm256_slli_epi32(_mm256_sub_epi32(each(4), code_bytes), 3);
+    const __m256i key = _mm256_srlv_epi32(tail, spare_bits);
+    const __m256i digits = _mm256_subs_epu8(key, _mm256_set1_epi8(' '));
+    const __m256i pairs = _mm256_maddubs_epi16(digits, _mm256_set1_epi16(96 << 8 | 1));
+    return _mm256_madd_epi16(pairs, each(96 * 96 << 16 | 1));
+}
+
+/* The lanes whose line is a value, then a space in the line's last five bytes, then a code. */
+AVX2 BM_INLINE __m256i has_short_second_word(line_group lines, __m256i word_bytes)
+{
+    const __m256i has_space =
+        _mm256_or_si256(_mm256_cmpgt_epi32(each(4), word_bytes), equals(lines.before_tail, ' '));
+    return _mm256_and_si256(
+        has_space, _mm256_cmpgt_epi32(lines.length, _mm256_add_epi32(word_bytes, each(1))));
+}
+
+/* A bit for each of eight lines. */
+typedef struct {
+    uint8_t times, vectors;
+} line_kinds;
+
+/* Puts each line's place in the flat table where its meaning will go. A line that starts with none
+ * of 0, 1, x, z and b, or whose code is not in the table, gets an entry that says "undeclared". */
+AVX2 BM_INLINE line_kinds number_group(bm_line_scan *scan, size_t first, __m256i flat_count)
+{
+    const line_group lines = load_lines(scan->text, scan->starts + first);
+    const __m256i word_bytes = bytes_after_space(lines.tail);
+    const __m256i is_vector =
+        _mm256_and_si256(equals(lines.first, 'b'), has_short_second_word(lines, word_bytes));
+    const __m256i is_scalar = _mm256_or_si256(equals(_mm256_or_si256(lines.first, each(1)), '1'),
+                                              equals(_mm256_or_si256(lines.first, each(2)), 'z'));
+    const __m256i code_bytes =
+        _mm256_blendv_epi8(_mm256_sub_epi32(lines.length, each(1)), word_bytes, is_vector);
+    const __m256i numbers = _mm256_and_si256(code_numbers(lines.tail, code_bytes),
+                                             _mm256_or_si256(is_vector, is_scalar));
+    const __m256i value_ends = _mm256_add_epi32(_mm256_sub_epi32(lines.end, code_bytes), is_vector);
+    _mm256_storeu_si256((__m256i *)(scan->meanings + first), _mm256_min_epu32(numbers, flat_count));
+    _mm256_storeu_si256((__m256i *)(scan->value_ends + first), value_ends);
+    return (line_kinds){(uint8_t)lane_bits(equals(lines.first, '#')),
+                        (uint8_t)lane_bits(is_vector)};
+}
+
+/* Notes which of eight lines are wanted, unless one that is no time was not found. */
+AVX2 BM_INLINE bool accept_group(bm_line_scan *scan, size_t first, line_kinds kinds)
+{
+    const __m256i meanings = load(scan->meanings + first);
+    scan->wanted[first / 8] = (uint8_t)~lane_bits(equals(meanings, BM_CODE_UNWANTED));
+    return lane_bits(equals(meanings, BM_TIME_LINE)) == kinds.times;
+}
+
+/* The table is read in a loop of its own, which overlaps cache misses far better than a gather
+ * instruction does. Groups with a rare kind of line are left to the plain code. */
+AVX2 BM_INLINE bool look_up_lines(bm_line_scan *scan, size_t count)
+{
+    const uint32_t *flat = scan->vcd->codes.flat;
+    const __m256i flat_count = each((int)scan->vcd->codes.flat_count);
+    const size_t groups = count / 8;
+    line_kinds kinds[BM_STRETCH_BYTES / 8];
+    for (size_t group = 0; group < groups; group++)
+        kinds[group] = number_group(scan, 8 * group, flat_count);
+    BM_UNROLL
+    for (size_t line = 0; line < 8 * groups; line++)
+        scan->meanings[line] = flat[scan->meanings[line]];
+    for (size_t group = 0; group < groups; group++) {
+        if (BM_LIKELY(accept_group(scan, 8 * group, kinds[group])))
+            scan->stray_blanks -= BM_BIT_COUNT(kinds[group].vectors);
+        else if (!bm_look_up_lines(scan, 8 * group, 8 * group + 8))
+            return false;
+    }
+    return bm_look_up_lines(scan, 8 * groups, count);
+}
+
 AVX2 static bool scan_lines(const bm_vcd *vcd, bm_span text, bm_log *log, uint64_t *lines)
 {
-    return bm_scan_lines(vcd, text, log, lines, find_blanks, find_digits);
+    return bm_scan_lines(vcd, text, log, lines, find_blanks, look_up_lines, find_digits);
 }
 
 bm_line_scanner *bm_vcd_line_scanner(void)

@@ -1,8 +1,8 @@
-/* The line scanner's algorithm, written once. Each instruction set supplies two kernels and
+/* The line scanner's algorithm, written once. Each instruction set supplies its kernels and
  * compiles bm_scan_lines with them inlined.
  *
  * The text is taken a stretch at a time, in three loops with almost no branch to mispredict: find
- * every line end; look up each line's code, keeping the lines that are wanted; parse those. */
+ * where every line starts; look up each line's code; parse the lines that are wanted. */
 #ifndef BM_WAVE_VCD_LINES_GENERIC_H
 #define BM_WAVE_VCD_LINES_GENERIC_H
 
@@ -20,25 +20,27 @@ typedef struct {
 } bm_digit_masks;
 typedef bm_digit_masks bm_digit_kernel(const uint8_t *end);
 
-enum { BM_STRETCH_BYTES = 4096, BM_TIME_LINE = BM_CODE_UNDECLARED };
-
-typedef struct {
-    uint32_t meaning;    /* of its code, or BM_TIME_LINE */
-    uint32_t start, end; /* of the line, without its code */
-} bm_kept_line;
+enum { BM_STRETCH_BYTES = 8192, BM_TIME_LINE = BM_CODE_UNDECLARED };
 
 typedef struct {
     const bm_vcd *vcd;
+    const bm_track *tracks;
     const uint8_t *text;
     bm_log *log;
-    uint32_t line_start;
-    uint64_t lines;
     /* Blanks less those that the layout accounts for. No line has fewer than it is credited with,
      * so a total of 0 proves that none has more, without looking inside any line. */
     uint64_t stray_blanks;
-    uint32_t ends[BM_STRETCH_BYTES + 16];
-    bm_kept_line kept[BM_STRETCH_BYTES + 1];
+
+    /* For each line that ends in the stretch. */
+    uint32_t starts[BM_STRETCH_BYTES + 16];   /* and for the line after the last */
+    uint32_t meanings[BM_STRETCH_BYTES];      /* of its code, or BM_TIME_LINE */
+    uint32_t value_ends[BM_STRETCH_BYTES];    /* where the text before its code ends */
+    uint8_t wanted[BM_STRETCH_BYTES / 8 + 8]; /* a bit each, lowest first */
 } bm_line_scan;
+
+/* Fills in the scan's last three arrays for `count` lines. False if one is not in the usual
+ * layout. */
+typedef bool bm_code_kernel(bm_line_scan *scan, size_t count);
 
 BM_INLINE uint32_t *bm_list_bits(uint32_t *out, uint64_t mask, uint32_t base)
 {
@@ -47,7 +49,7 @@ BM_INLINE uint32_t *bm_list_bits(uint32_t *out, uint64_t mask, uint32_t base)
     do {
         BM_UNROLL
         for (unsigned i = 0; i < 8; i++) {
-            out[i] = base + BM_LOWEST_BIT(mask | BM_BIT(63));
+            out[i] = base + (mask ? BM_LOWEST_BIT(mask) : 64);
             mask &= mask - 1;
         }
         out += 8;
@@ -55,23 +57,24 @@ BM_INLINE uint32_t *bm_list_bits(uint32_t *out, uint64_t mask, uint32_t base)
     return end;
 }
 
-BM_INLINE size_t bm_find_line_ends(bm_line_scan *scan, uint32_t from, uint32_t to,
-                                   bm_text_kernel *kernel)
+/* Returns how many lines end between `from` and `to`. */
+BM_INLINE size_t bm_find_lines(bm_line_scan *scan, uint32_t from, uint32_t to,
+                               bm_text_kernel *kernel)
 {
-    uint32_t *out = scan->ends;
+    const uint8_t *text = scan->text;
+    uint32_t *out = scan->starts + 1;
     uint64_t blanks = 0;
     for (uint32_t at = from; at < to; at += 64) {
-        bm_text_masks masks = kernel(scan->text + at);
+        bm_text_masks masks = kernel(text + at);
         if (BM_UNLIKELY(to - at < 64)) {
             masks.line_ends &= bm_low_bits(to - at);
             masks.blanks &= bm_low_bits(to - at);
         }
         blanks += BM_BIT_COUNT(masks.blanks);
-        out = bm_list_bits(out, masks.line_ends, at);
+        out = bm_list_bits(out, masks.line_ends, at + 1);
     }
-    const size_t count = (size_t)(out - scan->ends);
+    const size_t count = (size_t)(out - (scan->starts + 1));
     scan->stray_blanks += blanks - count;
-    scan->lines += count;
     return count;
 }
 
@@ -82,46 +85,58 @@ static const uint8_t bm_words_of_line[256] = {
     ['-'] = 1, ['b'] = 2, ['B'] = 2, ['r'] = 2, ['R'] = 2, ['s'] = 2, ['S'] = 2,
 };
 
-/* Returns how many lines are kept, or SIZE_MAX if one is not in the usual layout. */
-BM_INLINE size_t bm_keep_lines(bm_line_scan *scan, size_t count)
+/* Sets the line's meaning and value end, and adds its space, if it has one, to *spaces. */
+BM_INLINE bool bm_look_up_line(bm_line_scan *scan, size_t line, uint64_t *spaces)
 {
-    const uint8_t *text = scan->text;
-    const uint32_t *flat = scan->vcd->codes.flat;
-    const uint32_t flat_count = scan->vcd->codes.flat_count;
-    bm_kept_line *kept = scan->kept;
-    uint32_t start = scan->line_start;
-    uint64_t spaces = 0;
-    for (size_t i = 0; i < count; start = scan->ends[i++] + 1) {
-        const uint32_t end = scan->ends[i];
-        const uint8_t first = text[start];
-        if (first <= '#') {
-            *kept = (bm_kept_line){BM_TIME_LINE, start, end};
-            kept += end > start;
-            continue;
-        }
-        /* Adding 0x5f sets the top bit of every byte above the space, so in the line's last eight
-         * bytes, such as "0101 ab!", the highest clear top bit is just before the last word. */
-        const uint64_t tail = bm_load_le64(text + end - 8);
-        const uint64_t blanks = ~(tail + BM_EACH_BYTE(0x5f)) & BM_EACH_BYTE(0x80);
-        if (BM_UNLIKELY(blanks == 0))
-            return SIZE_MAX;
-        const uint32_t word_bytes = 7 - BM_HIGHEST_BIT(blanks) / 8;
-        const uint32_t has_space = word_bytes != end - start;
-        const uint32_t code_bytes = word_bytes + has_space - 1;
-        const uint64_t key = tail >> 8 >> (56 - 8 * code_bytes);
-        const uint32_t number = bm_code_number((uint32_t)key);
-        const uint32_t meaning = BM_LIKELY(key <= UINT32_MAX && number < flat_count)
-                                     ? flat[number]
-                                     : bm_codes_find(&scan->vcd->codes, key);
-        if (BM_UNLIKELY(meaning == BM_CODE_UNDECLARED || bm_words_of_line[first] != has_space + 1))
-            return SIZE_MAX;
-        spaces += has_space;
-        *kept = (bm_kept_line){meaning, start, end - code_bytes - has_space};
-        kept += meaning != BM_CODE_UNWANTED;
+    const bm_codes *codes = &scan->vcd->codes;
+    const uint32_t start = scan->starts[line], end = scan->starts[line + 1] - 1;
+    const uint8_t first = scan->text[start];
+    if (first <= '#') {
+        scan->meanings[line] = end > start ? BM_TIME_LINE : BM_CODE_UNWANTED;
+        return true;
     }
-    scan->line_start = start;
+    /* Adding 0x5f sets the top bit of every byte above the space, so in the line's last eight
+     * bytes, such as "0101 ab!", the highest clear top bit is just before the last word. */
+    const uint64_t tail = bm_load_le64(scan->text + end - 8);
+    const uint64_t blanks = ~(tail + BM_EACH_BYTE(0x5f)) & BM_EACH_BYTE(0x80);
+    if (BM_UNLIKELY(blanks == 0))
+        return false;
+    const uint32_t word_bytes = 7 - BM_HIGHEST_BIT(blanks) / 8;
+    const uint32_t has_space = scan->text[(int64_t)end - word_bytes - 1] == ' ';
+    const uint32_t code_bytes = word_bytes + has_space - 1;
+    const bool is_one_word = word_bytes == end - start;
+    if (BM_UNLIKELY(bm_words_of_line[first] != has_space + 1 || has_space == is_one_word))
+        return false;
+    const uint64_t key = tail >> 8 >> (56 - 8 * code_bytes);
+    const uint32_t number = bm_code_number((uint32_t)key);
+    scan->meanings[line] = BM_LIKELY(key <= UINT32_MAX && number < codes->flat_count)
+                               ? codes->flat[number]
+                               : bm_codes_find(codes, key);
+    scan->value_ends[line] = end - code_bytes - has_space;
+    *spaces += has_space;
+    return scan->meanings[line] != BM_CODE_UNDECLARED;
+}
+
+/* The work of a code kernel, one line at a time, from a multiple of 8. */
+BM_INLINE bool bm_look_up_lines(bm_line_scan *scan, size_t first, size_t end)
+{
+    uint64_t spaces = 0;
+    for (size_t group = first; group < end; group += 8) {
+        unsigned wanted = 0;
+        for (size_t line = group; line < BM_MIN(group + 8, end); line++) {
+            if (!bm_look_up_line(scan, line, &spaces))
+                return false;
+            wanted |= (unsigned)(scan->meanings[line] != BM_CODE_UNWANTED) << line % 8;
+        }
+        scan->wanted[group / 8] = (uint8_t)wanted;
+    }
     scan->stray_blanks -= spaces;
-    return (size_t)(kept - scan->kept);
+    return true;
+}
+
+BM_INLINE bool bm_look_up_all_lines(bm_line_scan *scan, size_t count)
+{
+    return bm_look_up_lines(scan, 0, count);
 }
 
 /* The `count` decimal digits before `end`, for a count of 1 to 8, all at once. */
@@ -135,13 +150,14 @@ BM_INLINE bool bm_parse_decimal(const uint8_t *end, uint32_t count, uint64_t *va
     return valid;
 }
 
-BM_INLINE bool bm_log_time_line(bm_line_scan *scan, bm_kept_line line, size_t changes_so_far)
+BM_INLINE bool bm_log_time_line(bm_line_scan *scan, size_t line, size_t changes_so_far)
 {
-    const uint32_t digits = line.end - line.start - 1;
-    if (scan->text[line.start] != '#' || digits == 0 || digits > 19 || scan->vcd->decimals > 0)
+    const uint32_t start = scan->starts[line], end = scan->starts[line + 1] - 1;
+    const uint32_t digits = end - start - 1;
+    if (scan->text[start] != '#' || digits == 0 || digits > 19 || scan->vcd->decimals > 0)
         return false;
     uint64_t time = 0;
-    for (uint32_t at = line.start + 1, count = (digits - 1) % 8 + 1; at < line.end; count = 8) {
+    for (uint32_t at = start + 1, count = (digits - 1) % 8 + 1; at < end; count = 8) {
         uint64_t part;
         at += count;
         if (!bm_parse_decimal(scan->text + at, count, &part))
@@ -152,69 +168,85 @@ BM_INLINE bool bm_log_time_line(bm_line_scan *scan, bm_kept_line line, size_t ch
            bm_log_advance(scan->log, time, changes_so_far);
 }
 
-BM_INLINE bool bm_parse_track(const bm_track *track, const uint8_t *digits, uint32_t count,
-                              bm_digit_kernel *kernel, uint32_t *value)
+/* For a value with an unknown bit, or too short to reach the track. Negative for a fault. */
+static int64_t bm_parse_rare_value(const bm_track *track, const uint8_t *digits, uint32_t count)
+{
+    uint32_t value;
+    const bool has_prefix = count >= 2 && digits[1] == 'b';
+    return !has_prefix && bm_track_parse(track, digits, count, &value) ? (int64_t)value : -1;
+}
+
+BM_INLINE int64_t bm_parse_value(const bm_track *track, const uint8_t *digits, uint32_t count,
+                                 bm_digit_kernel *kernel)
 {
     if (BM_LIKELY(count > track->lsb)) {
         const uint32_t own = count - track->lsb;
         const uint32_t present = (uint32_t)(BM_BIT(BM_MIN(own, 32)) - 1);
         const bm_digit_masks masks = kernel(digits + own);
-        *value = masks.ones & present & track->mask;
-        if (BM_LIKELY((masks.binary & present) == present))
-            return true;
+        if (BM_LIKELY((present & ~masks.binary) == 0))
+            return masks.ones & present & track->mask;
     }
-    return (count < 2 || digits[1] != 'b') && bm_track_parse(track, digits, count, value);
+    return bm_parse_rare_value(track, digits, count);
 }
 
-BM_INLINE bool bm_log_kept_lines(bm_line_scan *scan, size_t count, bm_digit_kernel *kernel)
+/* *logged stands in for the log's count of changes, so that it can stay in a register. */
+BM_INLINE bool bm_log_change_line(bm_line_scan *scan, size_t line, size_t *logged,
+                                  bm_digit_kernel *kernel)
 {
-    const bm_track *tracks = scan->vcd->tracks;
-    bm_log *log = scan->log;
-    size_t logged = log->changes.count;
-    for (const bm_kept_line *line = scan->kept; line < scan->kept + count; line++) {
-        if (line->meaning == BM_TIME_LINE) {
-            if (!bm_log_time_line(scan, *line, logged))
-                return false;
-            continue;
-        }
-        const uint8_t *first = scan->text + line->start;
-        const uint8_t letter = *first | 0x20;
-        if (BM_UNLIKELY(letter == 'r' || letter == 's'))
+    const uint8_t *first = scan->text + scan->starts[line];
+    const uint8_t *digits = first + ((*first | 0x20) == 'b');
+    const uint32_t count = (uint32_t)(scan->text + scan->value_ends[line] - digits);
+    const bool is_real_or_string = (*first | 0x21) == 's';
+    uint32_t index = scan->meanings[line] - BM_CODE_FIRST_TRACK;
+    do {
+        const bm_track *track = &scan->tracks[index];
+        const int64_t value = bm_parse_value(track, digits, count, kernel);
+        if (BM_UNLIKELY(is_real_or_string || value < 0 ||
+                        !BM_RESERVE(scan->log->changes, *logged + 1)))
             return false;
-        const uint8_t *digits = first + (letter == 'b');
-        const uint32_t digit_count = (uint32_t)(scan->text + line->end - digits);
-        uint32_t track = line->meaning - BM_CODE_FIRST_TRACK;
-        do {
-            uint32_t value;
-            if (BM_UNLIKELY(!bm_parse_track(&tracks[track], digits, digit_count, kernel, &value) ||
-                            !BM_RESERVE(log->changes, logged + 1)))
+        scan->log->changes.items[(*logged)++] = (bm_logged){index, (uint32_t)value};
+        index = track->next;
+    } while (index != BM_NONE);
+    return true;
+}
+
+BM_INLINE bool bm_log_wanted_lines(bm_line_scan *scan, size_t count, bm_digit_kernel *kernel)
+{
+    size_t logged = scan->log->changes.count;
+    for (size_t first = 0; first < count; first += 64) {
+        uint64_t wanted = bm_load_le64(scan->wanted + first / 8) & bm_low_bits(count - first);
+        while (wanted) {
+            const size_t line = first + bm_take_bit(&wanted);
+            if (!(scan->meanings[line] == BM_TIME_LINE
+                      ? bm_log_time_line(scan, line, logged)
+                      : bm_log_change_line(scan, line, &logged, kernel)))
                 return false;
-            log->changes.items[logged++] = (bm_logged){track, value};
-            track = tracks[track].next;
-        } while (track != BM_NONE);
+        }
     }
-    log->changes.count = logged;
+    scan->log->changes.count = logged;
     return true;
 }
 
 BM_INLINE bool bm_scan_lines(const bm_vcd *vcd, bm_span text, bm_log *log, uint64_t *lines,
-                             bm_text_kernel *text_kernel, bm_digit_kernel *digit_kernel)
+                             bm_text_kernel *text_kernel, bm_code_kernel *code_kernel,
+                             bm_digit_kernel *digit_kernel)
 {
-    bm_line_scan scan;
+    bm_line_scan scan; /* too large to clear */
     scan.vcd = vcd;
+    scan.tracks = vcd->tracks;
     scan.text = text.bytes;
     scan.log = log;
-    scan.line_start = 0;
-    scan.lines = scan.stray_blanks = 0;
+    scan.stray_blanks = *lines = scan.starts[0] = 0;
     const uint32_t size = (uint32_t)text.size;
     for (uint32_t from = 0; from < size; from += BM_STRETCH_BYTES) {
         const uint32_t to = BM_MIN(from + BM_STRETCH_BYTES, size);
-        const size_t kept = bm_keep_lines(&scan, bm_find_line_ends(&scan, from, to, text_kernel));
-        if (kept == SIZE_MAX || !bm_log_kept_lines(&scan, kept, digit_kernel))
+        const size_t count = bm_find_lines(&scan, from, to, text_kernel);
+        if (!code_kernel(&scan, count) || !bm_log_wanted_lines(&scan, count, digit_kernel))
             return false;
+        scan.starts[0] = scan.starts[count];
+        *lines += count;
     }
-    *lines = scan.lines;
-    return scan.line_start == size && scan.stray_blanks == 0;
+    return scan.starts[0] == size && scan.stray_blanks == 0;
 }
 
 #endif

@@ -53,7 +53,7 @@ BM_INLINE bm_digit_masks find_digits(const uint8_t *end)
 
 static bool scan_lines(const bm_vcd *vcd, bm_span text, bm_log *log, uint64_t *lines)
 {
-    return bm_scan_lines(vcd, text, log, lines, find_blanks, find_digits);
+    return bm_scan_lines(vcd, text, log, lines, find_blanks, bm_look_up_all_lines, find_digits);
 }
 
 bm_line_scanner *bm_vcd_line_scanner(void)

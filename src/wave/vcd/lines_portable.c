@@ -38,7 +38,7 @@ BM_INLINE bm_digit_masks find_digits(const uint8_t *end)
 
 bool bm_vcd_scan_lines_portable(const bm_vcd *vcd, bm_span text, bm_log *log, uint64_t *lines)
 {
-    return bm_scan_lines(vcd, text, log, lines, find_blanks, find_digits);
+    return bm_scan_lines(vcd, text, log, lines, find_blanks, bm_look_up_all_lines, find_digits);
 }
 
 #if !BM_LINES_AVX2 && !BM_LINES_NEON
