@@ -46,7 +46,7 @@ static bm_thread_id take_thread(bm_fields *fields)
 bm_status bm_record_image(const bm_record *record, bm_build_id *out, bm_error *err)
 {
     bm_fields fields = record->payload;
-    out->size = bm_fields_up_to(&fields, BM_MAX_BUILD_ID);
+    *out = (bm_build_id){.size = bm_fields_up_to(&fields, BM_MAX_BUILD_ID)};
     const uint8_t *bytes = bm_fields_bytes(&fields, out->size);
     if (bytes)
         memcpy(out->bytes, bytes, out->size);
@@ -58,6 +58,7 @@ bm_status bm_record_counts(const bm_record *record, bm_arena *arena, bm_counts_r
                            bm_error *err)
 {
     bm_fields fields = record->payload;
+    *out = (bm_counts_record){0};
     bm_slice_counts *counts = &out->counts;
     out->id = take_thread(&fields);
     out->period = take32(&fields);

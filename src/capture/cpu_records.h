@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     uint64_t slices, enabled_cycles, running_cycles;
     bool limit; /* a slice outlasted the counters, so enabled_cycles is too low */
-    bm_event_count events[BM_MAX_LANES];
+    bm_event_count events[BM_MAX_LANES]; /* zeroed past event_count */
     size_t event_count;
 } bm_slice_counts;
 

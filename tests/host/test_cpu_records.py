@@ -52,6 +52,13 @@ def test_the_last_counts_stand_and_scale_past_64_bits(analyze):
     assert thread["profile"] is None
 
 
+def test_later_counts_may_name_more_events(analyze):
+    later = {"stores": 1, "loads": 2, "cycles": 3, "bus-wait": 4}
+    records = [counts({"loads": 5}, 30, 10), counts(later, 30, 10)]
+    [thread] = result_of(analyze, records)["cpu"]["threads"]
+    assert {event["name"]: event["raw"] for event in thread["counters"]["events"]} == later
+
+
 def test_an_estimate_is_marked_as_one(analyze):
     assert re.search(r"loads +1,000 +~2,500", analyze([counts({"loads": 1000}, 5000, 2000)]).stdout)
 
