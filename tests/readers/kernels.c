@@ -72,9 +72,9 @@ static bm_status declare(bm_vcd *vcd, bm_header *header, bm_tracks *tracks, bm_e
 static uint64_t outcome(bm_line_scanner *scan, const bm_vcd *vcd, bm_span text)
 {
     bm_log log = {0};
-    uint64_t hash = 0;
-    if (bm_log_reset(&log) && scan(vcd, text, &log, &hash)) {
-        hash = bm_hash_bytes(hash, log.changes.items, log.changes.count * sizeof(bm_logged));
+    uint64_t hash = 0, lines;
+    if (bm_log_reset(&log) && scan(vcd, text, &log, &lines)) {
+        hash = bm_hash_bytes(lines, log.changes.items, log.changes.count * sizeof(bm_logged));
         for (const bm_log_step *step = log.steps.items; step <= &BM_LAST(log.steps); step++)
             hash = bm_hash_pair(hash, bm_hash_pair(step->time, step->first_change));
     }
