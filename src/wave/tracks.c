@@ -82,6 +82,7 @@ bm_status bm_tracks_invent(bm_tracks *tracks, bm_piece *piece, bm_error *err)
 {
     *piece = (bm_piece){(uint32_t)tracks->all.count, 0, 1};
     BM_NEED(BM_PUSH(tracks->all, make_track(0, 1, true, BM_NONE)), err);
+    BM_LAST(tracks->all).pulses = true;
     return BM_OK;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     uint32_t mask; /* `width` ones */
     uint8_t width;
     bool keeps_unknowns;
+    bool pulses;          /* an invented clock: each of its changes is a rising edge */
     uint8_t change_bytes; /* in the spool */
 } bm_track;
 
@@ -41,7 +42,7 @@ void bm_tracks_free(bm_tracks *tracks);
 /* Asks for a slice to be read; `unknowns` also for which of its bits are unknown. */
 BM_MUST_CHECK bm_status bm_tracks_want(bm_tracks *tracks, const bm_header *header, bm_slice slice,
                                        bool unknowns, bm_bits *bits, bm_error *err);
-/* Adds a one-bit track that belongs to no signal. */
+/* Adds a track of pulses that belongs to no signal. */
 BM_MUST_CHECK bm_status bm_tracks_invent(bm_tracks *tracks, bm_piece *piece, bm_error *err);
 
 /* Equal for two slices exactly when the file gives them the same identifier codes. */

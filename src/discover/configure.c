@@ -1,0 +1,257 @@
+#include "discover/configure.h"
+
+#include "base/text.h"
+#include "wave/paths.h"
+
+#include <strings.h>
+
+enum { WIDEST_ENCODED_GRANT = 6 };
+
+typedef struct {
+    bm_found *found;
+    const bm_header *header;
+    const bm_config_bus *entry;
+} editor;
+
+static bm_loc place_of(const editor *e, const bm_setting *setting)
+{
+    return BM_ON_LINE(e->found->config->file, setting->line);
+}
+
+/* `width` is what the signal must have, or 0 for any. */
+static bm_status find_signal(const editor *e, const bm_setting *setting, uint32_t width,
+                             bm_signal *signal, bm_error *err)
+{
+    *signal = (bm_signal){0};
+    if (setting->is_none)
+        return BM_OK;
+    BM_TRY(bm_path_find(e->header, setting->text, place_of(e, setting), &signal->slice, err));
+    if (width && signal->slice.width != width)
+        return bm_fail(err, BM_ERR_USAGE, place_of(e, setting),
+                       "'%s' has %u bit%s where %u %s needed; choose some as in name[0]",
+                       setting->text, signal->slice.width, bm_plural(signal->slice.width), width,
+                       width == 1 ? "is" : "are");
+    return BM_OK;
+}
+
+static bm_status pin(const editor *e, const bm_setting *setting, bm_option **options, size_t *count,
+                     bm_error *err)
+{
+    if (!setting->text)
+        return BM_OK;
+    BM_NEED(*options = BM_NEW(&e->found->arena, bm_option, 1), err);
+    *count = !setting->is_none;
+    return find_signal(e, setting, 1, &(*options)->signal, err);
+}
+
+static bm_status find_protocol(const editor *e, const bm_protocol **protocol, bm_error *err)
+{
+    const char *names[2 * BM_MAX_ROLES] = {0};
+    size_t count = 0;
+    const char *wanted = e->entry->protocol.text;
+    for (const bm_protocol *const *next = bm_protocols; *next; next++) {
+        *protocol = *next;
+        names[count++] = (*next)->name;
+        if ((*next)->full_name)
+            names[count++] = (*next)->full_name;
+        if (strcmp(wanted, (*next)->name) == 0 || strcmp(wanted, names[count - 1]) == 0)
+            return BM_OK;
+    }
+    return bm_fail(err, BM_ERR_USAGE, place_of(e, &e->entry->protocol),
+                   "unknown protocol '%s'; did you mean '%s'?", wanted,
+                   bm_text_nearest(wanted, names));
+}
+
+static bm_status set_role(const editor *e, bm_candidate *port, const bm_config_signal *given,
+                          bm_error *err)
+{
+    const char *names[BM_MAX_ROLES + 1] = {0};
+    for (uint32_t i = 0; i < port->signal_count; i++) {
+        const bm_role *role = &port->protocol->roles[i];
+        names[i] = role->name;
+        if (strcmp(role->name, given->role.text) != 0)
+            continue;
+        BM_TRY(find_signal(e, &given->signal, role->flags & BM_LEVEL ? bm_role_width(role) : 0,
+                           &port->signals[i], err));
+        port->signals[i].inverted = given->inverted;
+        port->data_bits = role->flags & BM_DATA ? 0 : port->data_bits;
+        return BM_OK;
+    }
+    return bm_fail(err, BM_ERR_USAGE, place_of(e, &given->role),
+                   "%s has no signal '%s'; did you mean '%s'?", bm_candidate_kind(port),
+                   given->role.text, bm_text_nearest(given->role.text, names));
+}
+
+/* What discovery demands to be sure of a port, a user need not give: only its valids. */
+static uint32_t essential_lack(const bm_candidate *port)
+{
+    const bm_protocol *protocol = port->protocol;
+    const uint32_t roles = bm_candidate_roles(port),
+                   starts = bm_protocol_roles(protocol, BM_STARTS);
+    const uint32_t optional =
+        bm_protocol_roles(protocol, BM_DEFAULT_HIGH) | ~bm_protocol_roles(protocol, BM_HANDSHAKE);
+    const uint32_t lacking = bm_protocol_lacks(protocol, roles);
+    return roles & starts ? bm_protocol_lacks(protocol, roles | (optional & ~starts)) : lacking;
+}
+
+static bm_status edit_port(const editor *e, bm_candidate *port, bm_error *err)
+{
+    for (size_t i = 0; i < e->entry->signal_count; i++)
+        BM_TRY(set_role(e, port, &e->entry->signals[i], err));
+    const uint32_t lacking = essential_lack(port);
+    if (!lacking)
+        return BM_OK;
+    const char *list = bm_found_role_list(e->found, port->protocol, lacking);
+    BM_NEED(list, err);
+    return bm_fail(err, BM_ERR_USAGE, place_of(e, &e->entry->name),
+                   "port '%s' needs %s under 'signals'", port->name, list);
+}
+
+/* Reads one vector or a list of them into one-bit lines; *count stays if the key is absent. */
+static bm_status read_lines(const editor *e, bm_settings given, bm_signal *lines, uint32_t *count,
+                            bm_error *err)
+{
+    *count = given.count ? 0 : *count;
+    for (size_t i = 0; i < given.count; i++) {
+        bm_signal vector;
+        BM_TRY(find_signal(e, &given.items[i], 0, &vector, err));
+        if (vector.slice.width > BM_MAX_MASTERS - *count)
+            return bm_fail(err, BM_ERR_LIMIT, place_of(e, &given.items[i]),
+                           "more masters than the limit of %d", BM_MAX_MASTERS);
+        for (uint32_t bit = 0; bit < vector.slice.width; bit++)
+            lines[(*count)++] = (bm_signal){
+                .slice = bm_header_element(e->header, vector.slice, bit, vector.slice.width)};
+    }
+    return BM_OK;
+}
+
+typedef struct {
+    bm_signal grants[BM_MAX_MASTERS], requests[BM_MAX_MASTERS], encoded, valid;
+    uint32_t grant_count, request_count;
+} arbiter_lines;
+
+static bm_status read_arbiter(const editor *e, const bm_candidate *arbiter, arbiter_lines *lines,
+                              bm_error *err)
+{
+    const bm_config_bus *entry = e->entry;
+    for (uint32_t i = 0; i < arbiter->master_count; i++) {
+        lines->grants[lines->grant_count++] = *bm_grant_of(arbiter, i);
+        if (bm_signal_exists(bm_request_of(arbiter, i)))
+            lines->requests[lines->request_count++] = *bm_request_of(arbiter, i);
+    }
+    BM_TRY(read_lines(e, entry->grant, lines->grants, &lines->grant_count, err));
+    BM_TRY(read_lines(e, entry->request, lines->requests, &lines->request_count, err));
+    if (entry->grant_valid.text)
+        BM_TRY(find_signal(e, &entry->grant_valid, 1, &lines->valid, err));
+    if (entry->encoded_grant.text)
+        BM_TRY(find_signal(e, &entry->encoded_grant, 0, &lines->encoded, err));
+    if (lines->encoded.slice.width > WIDEST_ENCODED_GRANT)
+        return bm_fail(err, BM_ERR_LIMIT, place_of(e, &entry->encoded_grant),
+                       "an encoded grant has at most %d bits; choose them as in name[1:0]",
+                       WIDEST_ENCODED_GRANT);
+    return BM_OK;
+}
+
+static bm_status edit_arbiter(const editor *e, bm_candidate *arbiter, bm_error *err)
+{
+    arbiter_lines lines = {0};
+    BM_TRY(read_arbiter(e, arbiter, &lines, err));
+    const bm_loc at = place_of(e, &e->entry->name);
+    const size_t names = e->entry->masters.count;
+    const bool is_encoded = bm_signal_exists(&lines.encoded);
+    size_t masters = lines.grant_count;
+    if (is_encoded)
+        masters = lines.request_count ? lines.request_count
+                  : names             ? BM_MIN(names, BM_MAX_MASTERS)
+                                      : (size_t)1 << lines.encoded.slice.width;
+    if (masters == 0)
+        return bm_fail(err, BM_ERR_USAGE, at, "arbiter '%s' needs 'grant' or 'encoded_grant'",
+                       arbiter->name);
+    if (lines.request_count && lines.request_count != masters)
+        return bm_fail(err, BM_ERR_USAGE, at, "arbiter '%s' has %zu grant lines but %u requests",
+                       arbiter->name, masters, lines.request_count);
+    if (names && names != masters)
+        return bm_fail(err, BM_ERR_USAGE, place_of(e, &e->entry->masters.items[0]),
+                       "arbiter '%s' has %zu masters but %zu names", arbiter->name, masters, names);
+
+    BM_NEED(bm_found_size_arbiter(e->found, arbiter, (uint32_t)masters), err);
+    for (uint32_t i = 0; i < masters; i++) {
+        *bm_grant_of(arbiter, i) = is_encoded ? (bm_signal){0} : lines.grants[i];
+        *bm_request_of(arbiter, i) = lines.request_count ? lines.requests[i] : (bm_signal){0};
+    }
+    *bm_encoded_grant_of(arbiter) = lines.encoded;
+    *bm_grant_valid_of(arbiter) = lines.valid;
+    return BM_OK;
+}
+
+/* The candidate of the entry's kind whose name is closest to the entry's. */
+static bm_candidate *closest(const editor *e, unsigned *distance)
+{
+    bm_candidate *best = NULL;
+    for (size_t i = 0; i < e->found->candidates.count; i++) {
+        bm_candidate *c = &e->found->candidates.items[i];
+        if (e->entry->is_arbiter == (c->protocol == NULL) &&
+            !strcmp(c->name, e->entry->name.text)) {
+            *distance = 0;
+            return c;
+        }
+    }
+    for (size_t i = 0; i < e->found->candidates.count; i++) {
+        bm_candidate *c = &e->found->candidates.items[i];
+        const unsigned edits = strcasecmp(c->name, e->entry->name.text) == 0
+                                   ? 0
+                                   : 1 + bm_text_distance(c->name, e->entry->name.text);
+        if (e->entry->is_arbiter == (c->protocol == NULL) && (!best || edits < *distance)) {
+            best = c;
+            *distance = edits;
+        }
+    }
+    return best;
+}
+
+static bm_status find_candidate(const editor *e, bm_candidate **candidate, bm_error *err)
+{
+    const bm_config_bus *entry = e->entry;
+    const bm_protocol *protocol = NULL;
+    if (entry->protocol.text)
+        BM_TRY(find_protocol(e, &protocol, err));
+    unsigned distance = 1;
+    bm_candidate *near = *candidate = closest(e, &distance);
+    if (near && distance == 0 && near->config)
+        return bm_fail(err, BM_ERR_USAGE, place_of(e, &entry->name), "'%s' is listed twice",
+                       entry->name.text);
+    if (near && distance == 0 && (!protocol || protocol == near->protocol))
+        return BM_OK;
+    if (!protocol && !entry->grant.count && !entry->encoded_grant.text)
+        return bm_fail(err, BM_ERR_USAGE, place_of(e, &entry->name),
+                       "no %s is called '%s'%s%s; to add one, give its %s",
+                       entry->is_arbiter ? "arbiter" : "port", entry->name.text,
+                       near ? "; the closest is " : "", near ? near->name : "",
+                       entry->is_arbiter ? "'grant'" : "'protocol' and 'signals'");
+
+    if (near && distance == 0) /* the entry gives it another protocol */
+        *near = e->found->candidates.items[--e->found->candidates.count];
+    const char *name = bm_text_clean(&e->found->arena, entry->name.text, strlen(entry->name.text));
+    BM_NEED(*candidate = bm_found_add(e->found, protocol, 0, name, BM_NONE), err);
+    return BM_OK;
+}
+
+static bm_status apply(const editor *e, bm_error *err)
+{
+    bm_candidate *c;
+    BM_TRY(find_candidate(e, &c, err));
+    c->config = e->entry;
+    BM_TRY(e->entry->is_arbiter ? edit_arbiter(e, c, err) : edit_port(e, c, err));
+    for (uint32_t i = 0; i < c->signal_count && c->scope == BM_NONE; i++)
+        if (bm_signal_exists(&c->signals[i]))
+            c->scope = e->header->vars.items[c->signals[i].slice.var].scope;
+    BM_TRY(pin(e, &e->entry->clock, &c->clock_options, &c->clock_option_count, err));
+    return pin(e, &e->entry->reset, &c->reset_options, &c->reset_option_count, err);
+}
+
+bm_status bm_configure(bm_found *found, bm_error *err)
+{
+    for (size_t i = 0; i < found->config->bus_count; i++)
+        BM_TRY(apply(&(editor){found, &found->wave->header, &found->config->buses[i]}, err));
+    return BM_OK;
+}

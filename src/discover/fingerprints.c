@@ -1,0 +1,115 @@
+#include "discover/fingerprints.h"
+
+#include <stdlib.h>
+
+static uint64_t weight_before(uint64_t cycle)
+{
+    const bm_u128 product = (bm_u128)(cycle + 0x243f6a8885a308d3) * (cycle ^ 0x9e3779b97f4a7c15);
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+static bm_status add_block(void *context, bm_visit *visit, bm_error *err)
+{
+    (void)err;
+    bm_print *print = &((bm_fingerprints *)context)->prints.items[visit->item];
+    const bm_edges edges = *visit->edges;
+    const unsigned shift = print->piece.shift;
+    uint64_t sum = print->sum, level = print->level;
+    for (bm_changes changes = bm_block_changes(visit->block, print->piece.track);
+         changes.next < changes.end; changes.next += changes.stride) {
+        const uint64_t now = bm_change_value(changes.next) >> shift & 1;
+        sum += (level - now) *
+               weight_before(edges.first + edges.cycle_at[bm_change_step(changes.next)]);
+        level = now;
+    }
+    *print = (bm_print){print->piece, sum, level, edges.first + edges.count};
+    return BM_OK;
+}
+
+static uint32_t clock_for(const bm_fingerprints *prints, const bm_candidate *candidate,
+                          bm_sampling_clock sampling)
+{
+    const bool is_own = sampling == BM_OWN_CLOCK && prints->used_clocks.count > 1;
+    return is_own && candidate->clock != BM_NONE ? candidate->clock : prints->any_clock;
+}
+
+static uint64_t key_of(const bm_signal *signal, uint32_t clock)
+{
+    return bm_hash_pair(bm_bits_identity(signal->bits), clock);
+}
+
+static bm_status add_print(bm_fingerprints *prints, const bm_spool *spool, const bm_signal *signal,
+                           uint32_t clock, bm_error *err)
+{
+    uint32_t *index = bm_map_at(&prints->by_key, key_of(signal, clock));
+    BM_NEED(index, err);
+    if (*index != BM_NONE)
+        return BM_OK;
+    *index = (uint32_t)prints->prints.count;
+    BM_NEED(BM_PUSH(prints->prints, (bm_print){.piece = signal->bits.pieces[0]}) &&
+                BM_PUSH(prints->items, (bm_sweep_item){clock, bm_sweep_cost(spool, signal->bits)}),
+            err);
+    return BM_OK;
+}
+
+static bm_status take(bm_fingerprints *prints, const bm_found *found, bm_bits *clocks,
+                      bm_error *err)
+{
+    const bm_candidate *candidates = found->candidates.items;
+    for (size_t i = 0; i < found->candidates.count; i++) {
+        const uint32_t clock = candidates[i].clock;
+        if (clock == BM_NONE || clocks[clock].count > 0)
+            continue;
+        clocks[clock] = (bm_bits){&found->clocks.items[clock].piece, 1};
+        BM_NEED(BM_PUSH(prints->used_clocks, *clocks[clock].pieces), err);
+    }
+    prints->any_clock = (uint32_t)found->clocks.count;
+    clocks[prints->any_clock] =
+        (bm_bits){prints->used_clocks.items, (uint32_t)prints->used_clocks.count};
+
+    for (size_t i = 0; i < found->candidates.count; i++) {
+        const bm_candidate *c = &candidates[i];
+        for (uint32_t signal = 0; signal < c->signal_count; signal++) {
+            if (!bm_is_fingerprinted(bm_candidate_flags(c, signal)) ||
+                !bm_signal_exists(&c->signals[signal]))
+                continue;
+            for (bm_sampling_clock sampling = 0; sampling < BM_SAMPLINGS; sampling++)
+                BM_TRY(add_print(prints, &found->wave->spool, &c->signals[signal],
+                                 clock_for(prints, c, sampling), err));
+        }
+    }
+    const bm_sweep sweep = {&found->wave->spool, found->threads, clocks, prints->items.items,
+                            prints->items.count, add_block,      prints};
+    return bm_sweep_run(&sweep, err);
+}
+
+bm_status bm_fingerprints_take(bm_fingerprints *prints, const bm_found *found, bm_error *err)
+{
+    bm_bits *clocks = calloc(found->clocks.count + 1, sizeof *clocks);
+    BM_NEED(clocks, err);
+    const bm_status status = take(prints, found, clocks, err);
+    free(clocks);
+    return status;
+}
+
+void bm_fingerprints_free(bm_fingerprints *prints)
+{
+    bm_map_free(&prints->by_key);
+    free(prints->prints.items);
+    free(prints->items.items);
+    free(prints->used_clocks.items);
+}
+
+uint64_t bm_fingerprint_of(const bm_fingerprints *prints, const bm_candidate *candidate,
+                           uint32_t signal, bm_sampling_clock sampling)
+{
+    const bm_signal *own = &candidate->signals[signal];
+    if (!bm_signal_exists(own))
+        return UINT64_MAX;
+    const uint64_t key = key_of(own, clock_for(prints, candidate, sampling));
+    const bm_print *print = &prints->prints.items[bm_map_get(&prints->by_key, key)];
+    const uint64_t always = weight_before(print->cycles) - weight_before(0);
+    const uint64_t high = print->sum + print->level * weight_before(print->cycles);
+    const uint64_t asserted = own->inverted ? always - high : high;
+    return asserted && asserted == always ? UINT64_MAX : asserted;
+}

@@ -1,0 +1,252 @@
+/* Copies of a port up and down the hierarchy are folded into the one that ranks first. The
+ * ranking reads only the header, so a port has the same name in every run of a design. */
+#include "base/text.h"
+#include "discover/behaviour.h"
+#include "discover/fingerprints.h"
+
+#include <stdlib.h>
+
+/* A port that stands for its copies is listed under each signal that starts its transactions. */
+typedef struct {
+    bm_candidate *port;
+    uint32_t next;
+} listing;
+
+typedef struct {
+    bm_found *found;
+    bm_fingerprints prints;
+    bm_map by_key;
+    BM_VEC(listing) listings;
+} folder;
+
+static unsigned count_signals(const bm_candidate *c, unsigned flags)
+{
+    unsigned count = 0;
+    for (uint32_t i = 0; i < c->signal_count; i++)
+        count += bm_signal_exists(&c->signals[i]) && bm_candidate_flags(c, i) & flags;
+    return count;
+}
+
+static unsigned depth_of(const char *name)
+{
+    unsigned depth = 0;
+    for (; *name; name++)
+        depth += *name == '.';
+    return depth;
+}
+
+/* Lower is better, and earlier entries weigh more. */
+enum { RANKS = 9 };
+static void rank(const bm_candidate *c, int ranks[RANKS])
+{
+    const int all[RANKS] = {
+        !c->config,
+        c->clock_option_count == 0,
+        -(int)count_signals(c, BM_HANDSHAKE),
+        -(int)count_signals(c, BM_LEVEL | BM_FIELD | BM_STROBES),
+        c->protocol && bm_candidate_bytes(c) == 0,
+        c->is_look_alike,
+        !c->has_plain_timing,
+        (int)c->odd_words,
+        2 * (int)depth_of(c->name) + c->is_packed,
+    };
+    memcpy(ranks, all, sizeof all);
+}
+
+static int by_rank(const void *a, const void *b)
+{
+    int x[RANKS], y[RANKS];
+    rank(a, x);
+    rank(b, y);
+    for (size_t i = 0; i < RANKS; i++)
+        if (x[i] != y[i])
+            return BM_ORDER(x[i], y[i]);
+    return bm_text_natural_order(((const bm_candidate *)a)->name, ((const bm_candidate *)b)->name);
+}
+
+static bool starts(const bm_candidate *c, uint32_t signal)
+{
+    return bm_candidate_flags(c, signal) & BM_STARTS && bm_signal_exists(&c->signals[signal]);
+}
+
+static bool same_codes(const bm_candidate *a, const bm_candidate *b, uint32_t signal)
+{
+    return bm_bits_identity(a->signals[signal].bits) == bm_bits_identity(b->signals[signal].bits);
+}
+
+static bool same_values(const folder *f, const bm_candidate *a, const bm_candidate *b,
+                        bm_sampling_clock sampling)
+{
+    for (uint32_t i = 0; i < a->signal_count; i++) {
+        const unsigned flags = bm_candidate_flags(a, i);
+        const bool both = bm_signal_exists(&a->signals[i]) && bm_signal_exists(&b->signals[i]);
+        if (bm_is_fingerprinted(flags) && (both || flags & BM_SELECTS) &&
+            !(both && same_codes(a, b, i)) &&
+            bm_fingerprint_of(&f->prints, a, i, sampling) !=
+                bm_fingerprint_of(&f->prints, b, i, sampling))
+            return false;
+    }
+    return true;
+}
+
+/* As "m0" and "m1" are: two of a kind, even if they run in step. */
+static bool are_siblings(const char *a, const char *b)
+{
+    while (*a && (*a == *b || (bm_is_digit(*a) && bm_is_digit(*b)))) {
+        const bool in_number = bm_is_digit(*a);
+        a += in_number ? strspn(a, "0123456789") : 1;
+        b += in_number ? strspn(b, "0123456789") : 1;
+    }
+    return *a == *b;
+}
+
+static bool is_copy_of(const folder *f, const bm_candidate *port, const bm_candidate *copy)
+{
+    if (port->protocol != copy->protocol || port->master_count != copy->master_count ||
+        copy->config)
+        return false;
+    const uint32_t bytes = port->protocol ? bm_candidate_bytes(port) : 0;
+    const uint32_t copy_bytes = port->protocol ? bm_candidate_bytes(copy) : 0;
+    if ((bytes && copy_bytes && bytes != copy_bytes) ||
+        (!same_values(f, port, copy, BM_ANY_CLOCK) &&
+         (port->clock != copy->clock || !same_values(f, port, copy, BM_OWN_CLOCK))))
+        return false;
+
+    bool shares_codes = true;
+    for (uint32_t i = 0; i < copy->signal_count; i++)
+        shares_codes &= !starts(copy, i) || !starts(port, i) || same_codes(port, copy, i);
+    if (shares_codes)
+        return true;
+    for (const bm_candidate *other = port; other; other = other->next_copy)
+        if (are_siblings(other->name, copy->name))
+            return false;
+    return copy->is_active;
+}
+
+/* Idle signals all have the same values, so they are listed by their codes. */
+static uint64_t key_of(const folder *f, const bm_candidate *c, uint32_t signal,
+                       bm_sampling_clock sampling)
+{
+    const uint64_t print = bm_fingerprint_of(&f->prints, c, signal, sampling);
+    return bm_hash_pair(print ? print : bm_bits_identity(c->signals[signal].bits), signal);
+}
+
+static bool shares_codes_with_copy(const bm_candidate *port, const bm_candidate *c, uint32_t signal)
+{
+    while (port && !same_codes(port, c, signal))
+        port = port->next_copy;
+    return port != NULL;
+}
+
+static bm_candidate *find_original(const folder *f, const bm_candidate *copy)
+{
+    bm_candidate *best = NULL;
+    for (uint32_t signal = 0; signal < copy->signal_count; signal++) {
+        for (bm_sampling_clock sampling = 0; sampling < BM_SAMPLINGS && starts(copy, signal);
+             sampling++) {
+            for (uint32_t i = bm_map_get(&f->by_key, key_of(f, copy, signal, sampling));
+                 i != BM_NONE; i = f->listings.items[i].next) {
+                bm_candidate *port = f->listings.items[i].port;
+                if (!is_copy_of(f, port, copy))
+                    continue;
+                if (shares_codes_with_copy(port, copy, signal))
+                    return port;
+                best = !best || port < best ? port : best;
+            }
+        }
+    }
+    return best;
+}
+
+static bm_status list(folder *f, bm_candidate *port, bm_error *err)
+{
+    for (uint32_t signal = 0; signal < port->signal_count; signal++) {
+        for (bm_sampling_clock sampling = 0; sampling < BM_SAMPLINGS && starts(port, signal);
+             sampling++) {
+            uint32_t *first = bm_map_at(&f->by_key, key_of(f, port, signal, sampling));
+            BM_NEED(first, err);
+            if (*first != BM_NONE && f->listings.items[*first].port == port)
+                continue;
+            BM_NEED(BM_PUSH(f->listings, (listing){port, *first}), err);
+            *first = (uint32_t)f->listings.count - 1;
+        }
+    }
+    return BM_OK;
+}
+
+/* A gated clock has its source's period, and fewer edges. */
+static bool is_source_of(const bm_clock *source, const bm_clock *gated)
+{
+    return source->edges > gated->edges &&
+           (source->shortest_period == gated->shortest_period || gated->edges < 2);
+}
+
+/* A port takes a copy's clock if that is the ungated one, or if its own was one guess of several.
+ */
+static void share_timing(const bm_found *found, bm_candidate *port, const bm_candidate *copy)
+{
+    if (copy->clock == BM_NONE || copy->clock == port->clock ||
+        (port->config && port->config->clock.text))
+        return;
+    const bm_clock *clocks = found->clocks.items;
+    const bool is_ungated =
+        port->clock != BM_NONE && is_source_of(&clocks[copy->clock], &clocks[port->clock]);
+    const bool is_surer =
+        port->clock == BM_NONE || (copy->has_one_clock && !port->has_one_clock &&
+                                   !is_source_of(&clocks[port->clock], &clocks[copy->clock]));
+    if (!is_ungated && !is_surer)
+        return;
+    port->clock = copy->clock;
+    port->clock_signal = copy->clock_signal;
+    port->has_one_clock |= copy->has_one_clock;
+    if (is_surer && !(port->config && (port->config->reset.text || port->config->reset_active))) {
+        port->reset = copy->reset;
+        port->reset_active_high = copy->reset_active_high;
+    }
+}
+
+static bool is_active(const folder *f, const bm_candidate *c)
+{
+    bool any = false;
+    for (uint32_t i = 0; i < c->signal_count; i++) {
+        if (!starts(c, i))
+            continue;
+        const bool is_asserted = bm_fingerprint_of(&f->prints, c, i, BM_ANY_CLOCK) != 0;
+        if (!is_asserted && bm_candidate_flags(c, i) & (BM_SELECTS | BM_DEFAULT_HIGH))
+            return false;
+        any |= is_asserted;
+    }
+    return any;
+}
+
+static bm_status fold(folder *f, bm_error *err)
+{
+    bm_found *found = f->found;
+    BM_SORT(found->candidates, by_rank);
+    BM_TRY(bm_fingerprints_take(&f->prints, found, err));
+    for (size_t i = 0; i < found->candidates.count; i++) {
+        bm_candidate *candidate = &found->candidates.items[i];
+        candidate->is_active = is_active(f, candidate);
+        bm_candidate *port = find_original(f, candidate);
+        if (!port) {
+            BM_TRY(list(f, candidate, err));
+            continue;
+        }
+        candidate->is_copy = true;
+        share_timing(found, port, candidate);
+        while (port->next_copy)
+            port = port->next_copy;
+        port->next_copy = candidate;
+    }
+    return BM_OK;
+}
+
+bm_status bm_fold_copies(bm_found *found, bm_error *err)
+{
+    folder f = {.found = found};
+    const bm_status status = fold(&f, err);
+    bm_fingerprints_free(&f.prints);
+    bm_map_free(&f.by_key);
+    free(f.listings.items);
+    return status;
+}

@@ -1,0 +1,85 @@
+#include "discover/found.h"
+
+#include "base/words.h"
+
+unsigned bm_candidate_flags(const bm_candidate *candidate, uint32_t signal)
+{
+    if (candidate->protocol)
+        return candidate->protocol->roles[signal].flags;
+    if (signal < candidate->master_count)
+        return BM_REQUEST;
+    return signal < 2 * candidate->master_count ? BM_LEVEL | BM_HANDSHAKE : BM_FIELD;
+}
+
+uint32_t bm_candidate_roles(const bm_candidate *port)
+{
+    uint32_t roles = 0;
+    for (uint32_t role = 0; role < port->signal_count; role++)
+        roles |= bm_signal_exists(&port->signals[role]) ? BM_ROLE(role) : 0;
+    return roles;
+}
+
+/* Strobes are believed before data, which may have check bits. */
+uint32_t bm_candidate_bytes(const bm_candidate *port)
+{
+    uint32_t data_bits = port->data_bits;
+    for (uint32_t role = 0; role < port->signal_count; role++) {
+        const uint32_t width = port->signals[role].slice.width;
+        if (width && bm_candidate_flags(port, role) & BM_STROBES)
+            return width;
+        if (width && bm_candidate_flags(port, role) & BM_DATA)
+            data_bits = width;
+    }
+    return (data_bits + 7) / 8;
+}
+
+const char *bm_candidate_kind(const bm_candidate *candidate)
+{
+    return candidate->protocol
+               ? bm_protocol_name(candidate->protocol, bm_candidate_roles(candidate))
+               : "arbiter";
+}
+
+bool bm_found_size_arbiter(bm_found *found, bm_candidate *arbiter, uint32_t masters)
+{
+    arbiter->master_count = masters;
+    arbiter->signal_count = 2 * masters + 2;
+    arbiter->signals = BM_NEW(&found->arena, bm_signal, arbiter->signal_count);
+    return arbiter->signals != NULL;
+}
+
+bm_candidate *bm_found_add(bm_found *found, const bm_protocol *protocol, uint32_t master_count,
+                           const char *name, uint32_t scope)
+{
+    bm_candidate candidate = {.protocol = protocol, .name = name, .scope = scope, .clock = BM_NONE};
+    if (protocol) {
+        candidate.signal_count = protocol->role_count;
+        candidate.signals = BM_NEW(&found->arena, bm_signal, protocol->role_count);
+    } else if (!bm_found_size_arbiter(found, &candidate, master_count)) {
+        return NULL;
+    }
+    const bool added = name && candidate.signals && BM_PUSH(found->candidates, candidate);
+    return added ? &BM_LAST(found->candidates) : NULL;
+}
+
+bm_status bm_found_near_miss(bm_found *found, const char *name, const char *protocol,
+                             const char *lacks, bm_error *err)
+{
+    BM_NEED(name && lacks && BM_PUSH(found->near_misses, (bm_near_miss){name, protocol, lacks}),
+            err);
+    return BM_OK;
+}
+
+const char *bm_found_role_list(bm_found *found, const bm_protocol *protocol, uint32_t roles)
+{
+    const char *list = "";
+    for (uint64_t left = roles; left && list;) {
+        const char *name = protocol->roles[bm_take_bit(&left)].name;
+        list = bm_arena_printf(&found->arena, "%s%s%s", list,
+                               !*list ? ""
+                               : left ? ", "
+                                      : " and ",
+                               name);
+    }
+    return list;
+}

@@ -1,0 +1,127 @@
+/* What discovery works on, and what it finds. docs/discovery.md gives the rules. */
+#ifndef BM_DISCOVER_FOUND_H
+#define BM_DISCOVER_FOUND_H
+
+#include "config/config.h"
+#include "protocol/protocol.h"
+#include "wave/wave.h"
+
+enum { BM_MAX_MASTERS = 64 };
+/* The distance of an option whose name says nothing. */
+enum { BM_UNNAMED = 100 };
+
+typedef struct {
+    bm_slice slice; /* its width is 0 if the signal is absent */
+    bool inverted;
+    bm_bits bits; /* once it is wanted; the top bit alone of a level */
+} bm_signal;
+
+/* A signal that may be some port's clock or reset. */
+typedef struct {
+    bm_signal signal;
+    unsigned distance; /* how many scopes with such signals are nearer to the port */
+    unsigned score;    /* of its name, for this port */
+} bm_option;
+
+/* A clock, standing for all signals that rise at the same times. */
+typedef struct {
+    bm_piece piece;
+    uint64_t edges, fingerprint;
+    uint64_t last_edge, shortest_period, longest_period;
+} bm_clock;
+
+/* One copy of a port or an arbiter. */
+typedef struct bm_candidate {
+    const bm_protocol *protocol; /* NULL for an arbiter */
+    const char *name;
+    uint32_t scope;
+    /* A port's are by role. An arbiter has each master's grant, then each one's request, then an
+     * encoded grant and its valid. */
+    bm_signal *signals;
+    uint32_t signal_count, master_count;
+    uint32_t data_bits; /* of a payload that is dumped as fields */
+    const bm_config_bus *config;
+
+    /* From the header alone, for ranking. */
+    bool is_look_alike, is_packed, has_plain_timing, has_one_clock;
+    unsigned odd_words;
+
+    bm_option *clock_options, *reset_options;
+    size_t clock_option_count, reset_option_count;
+
+    /* From behaviour. */
+    uint32_t clock; /* an index into the clocks, or BM_NONE */
+    bm_signal clock_signal, reset;
+    bool reset_active_high;
+    bool is_active;
+    struct bm_candidate *next_copy; /* in order of rank, from the one that stands for them all */
+    bool is_copy;
+} bm_candidate;
+
+typedef struct {
+    const char *name, *protocol, *lacks;
+} bm_near_miss;
+
+typedef struct {
+    bm_wave *wave;
+    const bm_config *config;
+    unsigned threads;
+    bm_zs clock_period; /* for ports with no clock; 0 if none is given */
+
+    bm_arena arena;
+    BM_VEC(bm_candidate) candidates;
+    BM_VEC(bm_near_miss) near_misses;
+    BM_VEC(bm_clock) clocks;
+    bm_piece invented_clock;
+    size_t unclocked; /* how many of the near misses lack only a clock */
+    bool has_chi;
+    /* The ports and arbiters, each once, by name. */
+    BM_VEC(bm_candidate *) buses;
+} bm_found;
+
+static inline bool bm_signal_exists(const bm_signal *signal)
+{
+    return signal->slice.width > 0;
+}
+
+static inline bm_signal *bm_grant_of(const bm_candidate *arbiter, uint32_t master)
+{
+    return &arbiter->signals[master];
+}
+
+static inline bm_signal *bm_request_of(const bm_candidate *arbiter, uint32_t master)
+{
+    return &arbiter->signals[arbiter->master_count + master];
+}
+
+static inline bm_signal *bm_encoded_grant_of(const bm_candidate *arbiter)
+{
+    return &arbiter->signals[2 * (size_t)arbiter->master_count];
+}
+
+static inline bm_signal *bm_grant_valid_of(const bm_candidate *arbiter)
+{
+    return bm_encoded_grant_of(arbiter) + 1;
+}
+
+/* The role flags of a signal, for an arbiter too. */
+unsigned bm_candidate_flags(const bm_candidate *candidate, uint32_t signal);
+/* The roles that a port has. */
+uint32_t bm_candidate_roles(const bm_candidate *port);
+/* A port's width in bytes, or 0 if nothing gives it. */
+uint32_t bm_candidate_bytes(const bm_candidate *port);
+/* Its protocol's name, or "arbiter". */
+const char *bm_candidate_kind(const bm_candidate *candidate);
+
+/* Adds a candidate with no signals, valid until the next is added. NULL when memory runs out. */
+bm_candidate *bm_found_add(bm_found *found, const bm_protocol *protocol, uint32_t master_count,
+                           const char *name, uint32_t scope);
+/* Gives an arbiter room for this many masters, and no signals. */
+BM_MUST_CHECK bool bm_found_size_arbiter(bm_found *found, bm_candidate *arbiter, uint32_t masters);
+/* Any text may be NULL because memory ran out. */
+BM_MUST_CHECK bm_status bm_found_near_miss(bm_found *found, const char *name, const char *protocol,
+                                           const char *lacks, bm_error *err);
+/* The names of roles as "a, b and c". NULL when memory runs out. */
+const char *bm_found_role_list(bm_found *found, const bm_protocol *protocol, uint32_t roles);
+
+#endif

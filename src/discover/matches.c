@@ -1,0 +1,411 @@
+#include "discover/matches.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+
+enum { LONGEST_SPELLING = 24, ROLE_WORDS = 4, SEARCHED_WORDS = 8, LONGEST_FUSED = 8 };
+
+static const bm_role arbiter_roles[] = {
+    [BM_ARBITER_GRANT] = {.name = "grant", .also = "gnt grants gnts"},
+    [BM_ARBITER_REQUEST] = {.name = "request", .also = "req busreq requests reqs"},
+};
+
+/* Words that name one half of a port. */
+static const char routes[] = "m2s s2m h2d d2h mosi miso";
+static const char halves[] = "req rsp resp request response";
+/* Words that generators put between a channel and its field, as in "a_bits_opcode". */
+static const char fillers[] = "bits payload";
+/* Words of a copy that is a cycle early or late, after the role and before it. */
+static const char shifted_after[] = "reg next nxt q ff dly prev n";
+static const char shifted_before[] = "temp tmp next nxt prev last";
+static const char internal[] = "int internal pipe mux skid buf r d";
+
+typedef struct {
+    uint8_t protocol, role;
+    unsigned flags;
+    uint32_t next; /* with the same spelling */
+} meaning;
+
+typedef struct {
+    bm_matches *matches;
+    bm_map by_spelling;
+    BM_VEC(meaning) meanings;
+    bool is_ending[256][256 / 8]; /* the last two letters of some spelling */
+    bool out_of_memory;
+
+    /* The name being read. */
+    bm_match match;
+    bm_words words;
+    size_t first_of_var;
+    uint16_t kept[BM_MAX_WORDS]; /* the words that are not marks or halves */
+    size_t kept_count, mark_word;
+} matcher;
+
+static void add_spelling(matcher *m, const char *text, size_t length, meaning means)
+{
+    char letters[LONGEST_SPELLING] = {0};
+    size_t size = 0;
+    for (size_t i = 0; i < length; i++)
+        if (text[i] != '_')
+            letters[size++] = text[i];
+    uint32_t *first = bm_map_at(&m->by_spelling, bm_hash_bytes(0, letters, size));
+    means.next = first ? *first : BM_NONE;
+    if (size < 2 || !first || !BM_PUSH(m->meanings, means)) {
+        m->out_of_memory = true;
+        return;
+    }
+    *first = (uint32_t)m->meanings.count - 1;
+    m->is_ending[(uint8_t)letters[size - 2]][letters[size - 1] & 31] = true;
+}
+
+static void add_roles(matcher *m, size_t protocol, const bm_role *roles, size_t count)
+{
+    for (size_t role = 0; role < count; role++) {
+        const meaning means = {(uint8_t)protocol, (uint8_t)role, roles[role].flags, BM_NONE};
+        add_spelling(m, roles[role].name, strlen(roles[role].name), means);
+        for (const char *also = roles[role].also; also && *also; also += *also == ' ') {
+            const size_t length = strcspn(also, " ");
+            add_spelling(m, also, length, means);
+            also += length;
+        }
+    }
+}
+
+/* Whether only marks follow the word in its part. */
+static bool is_last_of_part(const bm_words *words, size_t index)
+{
+    for (; !words->words[index].ends_part; index++)
+        if (!bm_word_mark(words, index + 1) && !bm_word_is_number(words, index + 1))
+            return false;
+    return true;
+}
+
+static bool is_half(const bm_words *words, size_t index, size_t first_of_var, bool skips_fillers)
+{
+    if (bm_word_is(words, index, routes))
+        return true;
+    const bool is_last = is_last_of_part(words, index);
+    if (index < first_of_var)
+        return (is_last || skips_fillers) && bm_word_is(words, index, halves);
+    return skips_fillers && !is_last && bm_word_is(words, index, halves);
+}
+
+static bool is_filler(const bm_words *words, size_t index, bool skips_fillers)
+{
+    return skips_fillers && index + 1 < words->count && bm_word_is(words, index, fillers);
+}
+
+/* The mark at the end of a name is believed before one at its start, and either before a scope's.
+ */
+static void choose_words(matcher *m, bool skips_fillers)
+{
+    m->kept_count = 0;
+    m->mark_word = SIZE_MAX;
+    m->match.skips_fillers = skips_fillers;
+    for (size_t i = 0; i < m->words.count; i++) {
+        if (bm_word_mark(&m->words, i))
+            m->mark_word = i;
+        else if (!is_half(&m->words, i, m->first_of_var, skips_fillers) &&
+                 !is_filler(&m->words, i, skips_fillers))
+            m->kept[m->kept_count++] = (uint16_t)i;
+    }
+    m->match.mark =
+        (uint8_t)(m->mark_word == SIZE_MAX ? BM_NO_MARK : bm_word_mark(&m->words, m->mark_word));
+}
+
+/* The letters of a word that are in the stem: none of the role's own. */
+static const char *stem_letters(const bm_words *words, const bm_match *match, size_t index,
+                                size_t *length)
+{
+    const char *text = bm_word_text(words, index);
+    const size_t whole = bm_word_length(words, index);
+    if (index == match->last_word && match->fused_after) {
+        *length = match->fused_after;
+        return text + whole - *length;
+    }
+    if (index >= match->first_word && index <= match->last_word)
+        *length = index == match->first_word ? match->fused_before : 0;
+    else if (index > match->last_word && match->is_field)
+        *length = 0;
+    else
+        *length = match->inverted && index == match->last_word + 1u ? 0 : whole;
+    return text;
+}
+
+static size_t last_number(const bm_words *words)
+{
+    for (size_t i = words->count; i-- > 0;)
+        if (bm_word_is_number(words, i))
+            return i;
+    return SIZE_MAX;
+}
+
+static void hash_stem(const matcher *m, bm_match *match)
+{
+    const bm_words *words = &m->words;
+    const size_t number = last_number(words);
+    match->group = match->identity = match->family = match->host;
+    for (size_t i = 0, next_kept = 0; i < words->count; i++) {
+        const bool is_kept = next_kept < m->kept_count && m->kept[next_kept] == i;
+        next_kept += is_kept;
+        size_t length;
+        const char *text = stem_letters(words, match, i, &length);
+        if (length == 0 || i == m->mark_word || is_filler(words, i, match->skips_fillers))
+            continue;
+        const bool is_fused = i == match->first_word;
+        match->identity = bm_hash_bytes(match->identity + is_fused, text, length);
+        if (!is_kept)
+            continue;
+        match->group = bm_hash_bytes(match->group + (i > match->last_word), text, length);
+        match->family = bm_hash_bytes(match->family, text, i == number ? 0 : length);
+    }
+    match->family = number == SIZE_MAX ? 0 : match->family;
+    match->number =
+        number == SIZE_MAX ? 0 : (uint32_t)strtoul(bm_word_text(words, number), NULL, 10);
+}
+
+/* False for a name that is not worth a look. */
+static bool judge_stem(const matcher *m, bm_match *match)
+{
+    for (size_t k = 0; k < m->kept_count; k++) {
+        const size_t i = m->kept[k];
+        size_t length;
+        stem_letters(&m->words, match, i, &length);
+        if (i < m->first_of_var || length != bm_word_length(&m->words, i))
+            continue;
+        const bool is_after = i > match->last_word;
+        if (is_after ? bm_word_is(&m->words, i, shifted_after)
+                     : i == m->first_of_var && bm_word_is(&m->words, i, shifted_before))
+            return false;
+        match->odd_words += is_after && !bm_word_is_number(&m->words, i);
+        match->is_look_alike |= (is_after || length > 1) && bm_word_is(&m->words, i, internal);
+    }
+    return true;
+}
+
+static void add_match(matcher *m, bm_match match, const meaning *means)
+{
+    const bm_words *words = &m->words;
+    const bm_protocol *protocol = bm_protocols[means->protocol];
+    const size_t next = match.last_word + 1u;
+    const bool has_more = match.last_word < m->kept[m->kept_count - 1];
+    match.protocol = means->protocol;
+    match.role = means->role;
+    match.inverted = means->flags & BM_MAY_INVERT && has_more && bm_word_is(words, next, "n");
+    match.is_field = means->flags & BM_IN_FIELDS && has_more &&
+                     (match.last_word < m->first_of_var || bm_word_is(words, next - 1, fillers));
+    if ((match.last_word < m->first_of_var && !match.is_field) || !judge_stem(m, &match) ||
+        (match.skips_fillers && (!protocol || protocol->is_generic)))
+        return;
+    hash_stem(m, &match);
+    m->out_of_memory |= !BM_PUSH(m->matches->all, match);
+}
+
+static bool try_spelling(matcher *m, const char *text, size_t length, bm_match match)
+{
+    const uint32_t first = bm_map_get(&m->by_spelling, bm_hash_bytes(0, text, length));
+    for (uint32_t i = first; i != BM_NONE; i = m->meanings.items[i].next)
+        add_match(m, match, &m->meanings.items[i]);
+    return first != BM_NONE;
+}
+
+static bool may_end_role(const matcher *m, const char *text, size_t length)
+{
+    return length < 2 || m->is_ending[(uint8_t)text[length - 2]][text[length - 1] & 31];
+}
+
+/* A role may be several words, as "ar_valid" is. Returns whether the last word alone is one. */
+static bool try_whole_words(matcher *m, size_t last)
+{
+    char letters[LONGEST_SPELLING];
+    size_t size = 0;
+    bool is_one_word = false;
+    bm_match match = m->match;
+    match.last_word = m->kept[last];
+    for (size_t count = 1; count <= ROLE_WORDS && count <= last + 1; count++) {
+        match.first_word = m->kept[last + 1 - count];
+        const size_t length = bm_word_length(&m->words, match.first_word);
+        if (size + length > sizeof letters)
+            break;
+        size += length;
+        char *start = letters + sizeof letters - size;
+        memcpy(start, bm_word_text(&m->words, match.first_word), length);
+        is_one_word |= try_spelling(m, start, size, match) && count == 1;
+    }
+    return is_one_word;
+}
+
+/* Or it may be most of a word: the end of "mstb", or the start of "HTRANSD". */
+static void match_at(matcher *m, size_t last)
+{
+    bm_match match = m->match;
+    match.first_word = match.last_word = m->kept[last];
+    const char *text = bm_word_text(&m->words, match.last_word);
+    const size_t length = bm_word_length(&m->words, match.last_word);
+    if (may_end_role(m, text, length)) {
+        if (try_whole_words(m, last))
+            return;
+        for (match.fused_before = 1;
+             match.fused_before <= LONGEST_FUSED && match.fused_before + 2u <= length;
+             match.fused_before++)
+            if (try_spelling(m, text + match.fused_before, length - match.fused_before, match))
+                return;
+    }
+    match.fused_before = 0;
+    match.fused_after = 1;
+    if (length > 4 && bm_is_upper(m->words.text[m->words.words[match.last_word].end - 1]) &&
+        may_end_role(m, text, length - 1))
+        try_spelling(m, text, length - 1, match);
+}
+
+static void match_words(matcher *m)
+{
+    for (size_t k = m->kept_count - BM_MIN(m->kept_count, SEARCHED_WORDS); k < m->kept_count; k++)
+        match_at(m, k);
+}
+
+/* "hready_in" beside "hready" is a role of its own, not a mark. */
+static void match_with_mark(matcher *m)
+{
+    const size_t last = m->words.count - 1;
+    if (m->mark_word != last || bm_word_length(&m->words, last) < 2)
+        return;
+    m->kept[m->kept_count++] = (uint16_t)last;
+    m->match.mark = BM_NO_MARK;
+    try_whole_words(m, m->kept_count - 1);
+}
+
+static void match_name(matcher *m)
+{
+    choose_words(m, false);
+    const size_t plain_count = m->kept_count;
+    match_words(m);
+    match_with_mark(m);
+    choose_words(m, true);
+    if (m->kept_count != plain_count)
+        match_words(m);
+}
+
+/* Verilator puts an array's elements in a scope with the array's own name. */
+static uint32_t scope_of(const bm_header *header, const bm_var *var)
+{
+    const bm_scope *scope = &header->scopes.items[var->scope];
+    return var->element && strcmp(scope->name, var->name) == 0 ? scope->parent : var->scope;
+}
+
+static bool add_scopes(bm_words *words, const bm_header *header, uint32_t scope, uint32_t host)
+{
+    if (scope == host)
+        return true;
+    return add_scopes(words, header, header->scopes.items[scope].parent, host) &&
+           bm_words_add(words, header->scopes.items[scope].name);
+}
+
+static void match_vars(matcher *m, const bm_header *header)
+{
+    uint32_t scope = BM_NONE;
+    size_t scope_size = 0;
+    bool fits = false;
+    for (uint32_t index = 0; index < header->vars.count; index++) {
+        const bm_var *var = &header->vars.items[index];
+        if (scope != scope_of(header, var)) {
+            scope = scope_of(header, var);
+            m->words.size = m->words.count = 0;
+            fits = add_scopes(&m->words, header, scope, m->matches->host_of_scope[scope]);
+            scope_size = m->words.size;
+            m->first_of_var = m->words.count;
+        }
+        m->words.size = scope_size;
+        m->words.count = m->first_of_var;
+        m->match = (bm_match){.var = index, .host = m->matches->host_of_scope[scope]};
+        if (fits && bm_words_add(&m->words, var->name) && m->words.count > m->first_of_var)
+            match_name(m);
+    }
+}
+
+static int by_group(const void *a, const void *b)
+{
+    const bm_match *x = a, *y = b;
+    if (x->protocol != y->protocol)
+        return BM_ORDER(x->protocol, y->protocol);
+    if (x->host != y->host)
+        return BM_ORDER(x->host, y->host);
+    if (x->group != y->group)
+        return BM_ORDER(x->group, y->group);
+    if (x->role != y->role)
+        return BM_ORDER(x->role, y->role);
+    return x->var != y->var ? BM_ORDER(x->var, y->var)
+                            : BM_ORDER(x->skips_fillers, y->skips_fillers);
+}
+
+bm_status bm_matches_find(bm_matches *matches, bm_found *found, bm_error *err)
+{
+    const bm_header *header = &found->wave->header;
+    matches->claimed = BM_NEW(&found->arena, uint8_t, header->vars.count);
+    matcher *m = matches->claimed ? calloc(1, sizeof *m) : NULL;
+    BM_NEED(m, err);
+    m->matches = matches;
+    size_t protocol = 0;
+    for (; bm_protocols[protocol]; protocol++)
+        add_roles(m, protocol, bm_protocols[protocol]->roles, bm_protocols[protocol]->role_count);
+    add_roles(m, protocol, arbiter_roles, BM_COUNT(arbiter_roles));
+    if (!m->out_of_memory)
+        match_vars(m, header);
+    BM_SORT(matches->all, by_group);
+
+    const bool enough_memory = !m->out_of_memory;
+    bm_map_free(&m->by_spelling);
+    free(m->meanings.items);
+    free(m);
+    BM_NEED(enough_memory, err);
+    return BM_OK;
+}
+
+char *bm_match_stem(const bm_matches *matches, bm_found *found, const bm_match *match,
+                    unsigned options)
+{
+    const bm_header *header = &found->wave->header;
+    const bm_var *var = &header->vars.items[match->var];
+    const uint32_t scope = scope_of(header, var);
+    bm_words words;
+    words.size = words.count = 0;
+    add_scopes(&words, header, scope, matches->host_of_scope[scope]);
+    const size_t first_of_var = words.count;
+    bm_words_add(&words, var->name);
+
+    uint16_t kept[BM_MAX_WORDS];
+    for (size_t i = 0; i < words.count; i++) {
+        size_t length = bm_word_length(&words, i);
+        const bool in_name = i >= first_of_var || words.words[i].ends_part;
+        if (!(options & BM_KEEP_ROLE)) {
+            const char *letters = stem_letters(&words, match, i, &length);
+            words.words[i].start = (uint16_t)(letters - words.lower);
+        }
+        if (length == 0 || (options & BM_DROP_NUMBER && i == last_number(&words)) ||
+            (!(options & BM_KEEP_MARKS) && in_name && bm_word_mark(&words, i)) ||
+            (!(options & BM_KEEP_HALVES) && is_half(&words, i, first_of_var, match->skips_fillers)))
+            length = 0;
+        kept[i] = (uint16_t)length;
+    }
+    return bm_words_join(&words, kept, &found->arena);
+}
+
+const bm_match *bm_group_end(const bm_matches *matches, const bm_match *first)
+{
+    const bm_match *end = first;
+    while (end < matches->all.items + matches->all.count && end->protocol == first->protocol &&
+           end->host == first->host && end->group == first->group)
+        end++;
+    return end;
+}
+
+unsigned bm_match_affinity(const bm_match *anchor, const bm_match *other, unsigned flags)
+{
+    static const uint8_t opposite[] = {BM_NO_MARK, BM_OUTPUT, BM_INPUT};
+    unsigned expected = flags & BM_FROM_SLAVE ? opposite[anchor->mark] : anchor->mark;
+    if (flags & BM_ALWAYS_INPUT && anchor->mark)
+        expected = BM_INPUT;
+    return 8u * (other->identity == anchor->identity) + 4u * (other->mark == expected) +
+           2u * (other->mark == anchor->mark) + !other->inverted;
+}

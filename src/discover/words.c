@@ -1,0 +1,121 @@
+#include "discover/words.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+static bool is_letter(char c)
+{
+    return bm_is_lower(c) || bm_is_upper(c) || c & 0x80;
+}
+
+static bool continues_word(const char *at)
+{
+    if (bm_is_digit(at[-1]))
+        return bm_is_digit(at[0]);
+    return is_letter(at[0]) && !(bm_is_lower(at[-1]) && bm_is_upper(at[0]));
+}
+
+/* Words such as "m2s" tell the two halves of a port apart, and must not fall into three. */
+static size_t length_of_route(const char *lower)
+{
+    const bool is_route = lower[0] && lower[1] == '2' && lower[2] && !bm_is_lower(lower[3]) &&
+                          bm_is_listed(lower, 3, "m2s s2m h2d d2h");
+    return is_route ? 3 : 0;
+}
+
+bool bm_words_add(bm_words *words, const char *part)
+{
+    const size_t length = strlen(part), first = words->count;
+    const size_t start = words->size + (words->size > 0);
+    if (start + length >= BM_WORDS_BYTES || first + (length + 1) / 2 > BM_MAX_WORDS)
+        return false;
+    words->text[words->size] = words->lower[words->size] = '.';
+    for (size_t i = 0; i <= length; i++) {
+        words->text[start + i] = part[i];
+        words->lower[start + i] = bm_to_lower(part[i]);
+    }
+    words->size = start + length;
+
+    for (size_t at = start; at < words->size && words->count < BM_MAX_WORDS;) {
+        size_t end = at + 1;
+        if (is_letter(words->text[at]) || bm_is_digit(words->text[at])) {
+            const size_t route = length_of_route(words->lower + at);
+            for (end = route ? at + route : end; !route && continues_word(words->text + end);)
+                end++;
+            words->words[words->count] =
+                (bm_word){(uint16_t)at, (uint16_t)end, words->count == first, false};
+            words->count++;
+        }
+        at = end;
+    }
+    if (words->count > first)
+        words->words[words->count - 1].ends_part = true;
+    return true;
+}
+
+void bm_words_set(bm_words *words, const char *name)
+{
+    const size_t length = strlen(name);
+    words->size = words->count = 0;
+    bm_words_add(words, name + length - BM_MIN(length, BM_MAX_WORDS));
+}
+
+bool bm_is_listed(const char *text, size_t length, const char *list)
+{
+    while (*list) {
+        size_t same = 0;
+        while (same < length && list[same] == text[same])
+            same++;
+        list += same;
+        if (same == length && (*list == ' ' || *list == '\0'))
+            return true;
+        while (*list && *list++ != ' ')
+            continue;
+    }
+    return false;
+}
+
+bool bm_word_is_number(const bm_words *words, size_t index)
+{
+    return bm_is_digit(*bm_word_text(words, index));
+}
+
+bm_mark bm_word_mark(const bm_words *words, size_t index)
+{
+    const bm_word *word = &words->words[index];
+    const char first = *bm_word_text(words, index);
+    if ((first != 'i' && first != 'o') || (word->starts_part && word->ends_part))
+        return BM_NO_MARK;
+    if (bm_word_is(words, index, word->ends_part ? "i o in out" : "i o"))
+        return first == 'i' ? BM_INPUT : BM_OUTPUT;
+    return BM_NO_MARK;
+}
+
+char *bm_words_join(const bm_words *words, const uint16_t *kept, bm_arena *arena)
+{
+    char out[2 * BM_WORDS_BYTES];
+    size_t size = 0, after_last = 0;
+    bool new_part = false;
+    for (size_t i = 0; i < words->count; after_last = words->words[i++].end) {
+        const bm_word *word = &words->words[i];
+        new_part |= word->starts_part;
+        if (kept[i] == 0)
+            continue;
+        const bool is_index =
+            word->start > 0 && words->text[word->start - 1] == '[' && words->text[word->end] == ']';
+        if (is_index) {
+            out[size++] = '[';
+        } else if (size > 0 && new_part) {
+            out[size++] = '.';
+        } else if (size > 0 && (word->start > after_last || !kept[i - 1])) {
+            out[size++] = words->text[word->start - 1] == '/' ? '/' : '_';
+        }
+        memcpy(out + size, words->text + word->start, kept[i]);
+        size += kept[i];
+        if (is_index)
+            out[size++] = ']';
+        new_part = false;
+    }
+    return bm_arena_text(arena, out, size);
+}

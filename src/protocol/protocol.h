@@ -1,0 +1,83 @@
+/* A protocol is a table of signal roles, which discovery reads, and a decoder. To add one, write
+ * both in a file of its own, and list it in protocol.c. */
+#ifndef BM_PROTOCOL_PROTOCOL_H
+#define BM_PROTOCOL_PROTOCOL_H
+
+#include "protocol/bus.h"
+
+enum {
+    /* How a role is read: as a level in every cycle; as a number, or a count of set bits, when the
+     * decoder asks; or only for its width. */
+    BM_LEVEL = 1 << 0,
+    BM_FIELD = 1 << 1,
+    BM_STROBES = 1 << 2,
+    BM_DATA = 1 << 3,
+
+    BM_HANDSHAKE = 1 << 4, /* makes a cycle unknown if it is; equal in all copies of a port */
+    BM_STARTS = 1 << 5,    /* a port is looked for around it */
+    BM_SELECTS = 1 << 6,   /* a port that has it is no copy of one that has not */
+    BM_DIRECTION = 1 << 7, /* high for a write */
+    BM_ADDRESS = 1 << 8,
+    BM_ID = 1 << 9,
+    BM_SIZE = 1 << 10, /* gives the bytes of a read even with no data bus */
+
+    BM_FROM_SLAVE = 1 << 11,
+    BM_ALWAYS_INPUT = 1 << 12, /* of masters and slaves alike */
+    BM_SHARED = 1 << 13,       /* one signal may serve several slaves */
+    BM_DEFAULT_HIGH = 1 << 14,
+    BM_MAY_INVERT = 1 << 15, /* by "_n" after its name */
+    BM_IN_FIELDS = 1 << 16,  /* may be dumped as the fields of a struct */
+
+    BM_REQUEST = BM_LEVEL | BM_HANDSHAKE | BM_STARTS,
+    BM_RESPONSE = BM_LEVEL | BM_HANDSHAKE | BM_FROM_SLAVE,
+    BM_SLAVE_READY = BM_RESPONSE | BM_DEFAULT_HIGH,
+    BM_MASTER_READY = BM_LEVEL | BM_HANDSHAKE | BM_DEFAULT_HIGH,
+};
+
+typedef struct {
+    const char *name;
+    unsigned flags;
+    const char *also; /* other spellings, in lower case with no underscores, between spaces */
+    unsigned width;   /* of a level that is the top bit of a wider signal */
+} bm_role;
+
+enum { BM_MAX_ROLES = 31, BM_MAX_FORMS = 8 };
+#define BM_ROLE(role) (UINT32_C(1) << (role))
+
+typedef struct {
+    const char *name;
+    const bm_role *roles;
+    unsigned role_count;
+    /* A port has all the roles of at least one of these sets. The first is the usual one. */
+    uint32_t forms[BM_MAX_FORMS];
+    bool
+        halves_apart; /* the forms are a read and a write half, each of which needs all its roles */
+    /* The protocol's other name, which goes with any of these roles; see bm_protocol_name. */
+    const char *full_name;
+    uint32_t full_roles;
+    const char *clock_prefix; /* as the "h" of HCLK and HRESETn */
+    bool is_stream;
+    bool is_generic; /* its names are everyday words, so it takes only signals that others leave */
+    void (*decode)(bm_bus *bus);
+} bm_protocol;
+
+extern const bm_protocol bm_axi, bm_ahb, bm_apb, bm_wishbone, bm_obi, bm_tilelink, bm_avalon,
+    bm_axi_stream, bm_ready_valid;
+
+/* Ends with NULL. A signal that fits two goes to the earlier. */
+extern const bm_protocol *const bm_protocols[];
+
+/* The name for a port that has these roles. */
+const char *bm_protocol_name(const bm_protocol *protocol, uint32_t roles);
+
+/* The roles that have all of these flags. */
+uint32_t bm_protocol_roles(const bm_protocol *protocol, unsigned flags);
+/* The fewest roles that a port with these ones lacks; 0 if it is whole. */
+uint32_t bm_protocol_lacks(const bm_protocol *protocol, uint32_t roles);
+
+static inline unsigned bm_role_width(const bm_role *role)
+{
+    return role->width ? role->width : 1;
+}
+
+#endif

@@ -1,0 +1,59 @@
+/* Wishbone B4. A port with STALL is pipelined; any other is classic, and there the answer to a
+ * request is also what accepts it. */
+#include "protocol/protocol.h"
+
+enum { STB, CYC, ACK, ERR, RTY, STALL, WE, SEL, ADR, DAT };
+
+static const bm_role roles[] = {
+    [STB] = {.name = "stb", .flags = BM_REQUEST | BM_DEFAULT_HIGH},
+    [CYC] = {.name = "cyc", .flags = BM_REQUEST | BM_DEFAULT_HIGH | BM_SHARED},
+    [ACK] = {.name = "ack", .flags = BM_RESPONSE},
+    [ERR] = {.name = "err", .flags = BM_LEVEL | BM_FROM_SLAVE},
+    [RTY] = {.name = "rty", .flags = BM_LEVEL | BM_FROM_SLAVE},
+    [STALL] = {.name = "stall", .flags = BM_RESPONSE},
+    [WE] = {.name = "we", .flags = BM_LEVEL | BM_DIRECTION | BM_SHARED, .also = "wen"},
+    [SEL] = {.name = "sel", .flags = BM_STROBES | BM_SHARED},
+    [ADR] = {.name = "adr", .flags = BM_FIELD | BM_ADDRESS | BM_SHARED, .also = "addr address"},
+    [DAT] = {.name = "dat",
+             .flags = BM_DATA | BM_SHARED,
+             .also = "data datw datr wdat rdat wdata rdata rdt"},
+};
+
+static void accept_request(bm_bus *bus)
+{
+    bm_transaction *request = bm_bus_accept(bus, BM_ONLY_LANE, 0, bm_bus_field(bus, ADR, 0));
+    const uint32_t selected = (uint32_t)bm_bus_strobed(bus, SEL);
+    request->beat_bytes = selected || request->write ? selected : bus->bus_bytes;
+}
+
+static void decode(bm_bus *bus)
+{
+    if (!bm_bus_high(bus, bm_bus_has(bus, CYC) ? CYC : STB)) {
+        bm_bus_drop_all(bus);
+        return;
+    }
+    const bool offered =
+        bm_bus_offer(bus, BM_ONLY_LANE, bm_bus_high(bus, STB), bm_bus_high(bus, WE));
+    const bool pipelined = bm_bus_has(bus, STALL);
+    const bool answered = bm_bus_high(bus, ACK) || bm_bus_high(bus, ERR);
+    if (offered && (pipelined ? !bm_bus_high(bus, STALL) : answered))
+        accept_request(bus);
+
+    bm_transaction *oldest = bm_bus_oldest(bus, BM_ONLY_LANE, 0);
+    if (answered && (pipelined || offered)) {
+        bm_bus_complete(bus, oldest, bm_bus_high(bus, ERR));
+    } else if (oldest && bm_bus_high(bus, RTY)) {
+        bm_bus_move(bus, BM_HANDSHAKE_MADE);
+        bus->passing++;
+        bm_bus_drop(bus, oldest);
+    }
+}
+
+const bm_protocol bm_wishbone = {
+    .name = "wishbone",
+    .roles = roles,
+    .role_count = BM_COUNT(roles),
+    .forms = {BM_ROLE(STB) | BM_ROLE(ACK), BM_ROLE(CYC) | BM_ROLE(ACK)},
+    .clock_prefix = "wb",
+    .decode = decode,
+};

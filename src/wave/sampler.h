@@ -1,0 +1,87 @@
+/* The values that signals have at a clock's edges, during a sweep.
+ *
+ * Control signals are bits of a few words, and a run of cycles in which none of them changes costs
+ * one step. Any other signal is a field, which is looked up only in the cycles that need it. */
+#ifndef BM_WAVE_SAMPLER_H
+#define BM_WAVE_SAMPLER_H
+
+#include "wave/sweep.h"
+
+enum { BM_SAMPLER_WORDS = 5 };
+
+typedef struct {
+    bm_piece piece;
+    uint32_t word, bit;
+    uint64_t last;
+} bm_tap;
+
+/* Each word has 32 levels, and above them which of those are unknown. Start it zeroed. */
+typedef struct {
+    BM_VEC(bm_tap) taps;
+    uint32_t word_count;
+    uint64_t words[BM_SAMPLER_WORDS];
+} bm_sampler;
+
+/* One thread's room for the changes of one sampler in one block. Zeroed between uses. */
+typedef struct {
+    uint64_t changed[BM_BLOCK_STEPS / 64 + 2];
+    uint64_t flips[(BM_BLOCK_STEPS + 1) * BM_SAMPLER_WORDS];
+} bm_flips;
+
+/* Puts bits that keep unknowns at `bit` of a word; they must fit. False when memory runs out. */
+BM_MUST_CHECK bool bm_sampler_add(bm_sampler *sampler, bm_bits bits, uint32_t word, uint32_t bit);
+
+/* For each block: load it, then step to cycle 0 and to each cycle that a step returns, and at the
+ * end step to the block's cycle count. */
+void bm_sampler_load(bm_sampler *sampler, bm_flips *flips, const bm_visit *visit);
+
+/* Sets the words for a cycle of the block. Returns the next in which they change, or `count`. */
+BM_INLINE uint32_t bm_sampler_step(bm_sampler *sampler, bm_flips *flips, uint32_t cycle,
+                                   uint32_t count)
+{
+    uint64_t *flip = &flips->flips[(size_t)cycle * sampler->word_count];
+    for (uint32_t word = 0; word < sampler->word_count; word++) {
+        sampler->words[word] ^= flip[word];
+        flip[word] = 0;
+    }
+    uint32_t at = cycle / 64;
+    flips->changed[at] &= ~BM_BIT(cycle % 64);
+    while (!flips->changed[at] && at < count / 64)
+        at++;
+    return flips->changed[at] ? at * 64 + BM_LOWEST_BIT(flips->changed[at]) : count;
+}
+
+/* One piece of a field. */
+typedef struct {
+    bm_piece piece;
+    uint32_t value; /* of its track */
+    bm_changes changes;
+} bm_cursor;
+
+/* Moves on to a block. */
+static inline void bm_cursor_load(bm_cursor *cursor, const bm_block *block)
+{
+    cursor->changes = bm_block_changes(block, cursor->piece.track);
+}
+
+/* Passes over what is left of the block. */
+static inline void bm_cursor_finish(bm_cursor *cursor)
+{
+    if (cursor->changes.next < cursor->changes.end)
+        cursor->value = bm_change_value(cursor->changes.end - cursor->changes.stride);
+}
+
+/* The piece's value just before a step, which is not before the one last asked for. */
+BM_INLINE uint32_t bm_cursor_read(bm_cursor *cursor, uint32_t step)
+{
+    bm_changes *changes = &cursor->changes;
+    const uint8_t *next = changes->next;
+    while (next < changes->end && bm_change_step(next) < step)
+        next += changes->stride;
+    if (next != changes->next)
+        cursor->value = bm_change_value(next - changes->stride);
+    changes->next = next;
+    return bm_piece_value(cursor->piece, cursor->value);
+}
+
+#endif

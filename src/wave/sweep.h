@@ -1,0 +1,61 @@
+/* One pass over the spool for many items at once. Items are dealt to threads, and each thread
+ * goes through the blocks by itself, so none waits for another and the order of an item's visits
+ * never depends on the thread count. */
+#ifndef BM_WAVE_SWEEP_H
+#define BM_WAVE_SWEEP_H
+
+#include "wave/spool.h"
+
+/* The cycles of a block. A change at step s is first seen in cycle cycle_at[s], counted from the
+ * block's first; that is `count` for a change which only a later block's cycles see. */
+typedef struct {
+    uint64_t first;
+    uint32_t count;
+    const uint16_t *cycle_at, *step_of;
+} bm_edges;
+
+typedef struct {
+    size_t item;
+    unsigned worker;
+    const bm_block *block;
+    const bm_edges *edges; /* NULL for an item with no clock */
+    bool done;             /* set it to skip the item's later blocks */
+} bm_visit;
+
+typedef struct {
+    uint32_t clock; /* an index into `clocks`, or BM_NONE */
+    uint64_t cost;  /* roughly, in changes */
+} bm_sweep_item;
+
+typedef struct {
+    const bm_spool *spool;
+    unsigned threads;
+    const bm_bits *clocks; /* one of several pieces has a cycle when any of them rises */
+    const bm_sweep_item *items;
+    size_t item_count;
+    bm_status (*visit)(void *context, bm_visit *visit, bm_error *err);
+    void *context;
+} bm_sweep;
+
+BM_MUST_CHECK bm_status bm_sweep_run(const bm_sweep *sweep, bm_error *err);
+
+/* How many changes the tracks of these bits have. */
+uint64_t bm_sweep_cost(const bm_spool *spool, bm_bits bits);
+
+typedef enum { BM_LOW, BM_HIGH, BM_UNSURE } bm_level;
+
+/* The level of a one-bit piece of a track that keeps unknowns. */
+static inline bm_level bm_level_of(const bm_track *track, bm_piece piece, const uint8_t *change)
+{
+    const uint32_t value = bm_change_value(change) >> piece.shift;
+    return (bm_level)((value & 1) | (value >> track->width & 1) << 1);
+}
+
+/* Whether no later change of the track has the same step. */
+static inline bool bm_change_is_final(const bm_changes *changes)
+{
+    const uint8_t *next = changes->next + changes->stride;
+    return next == changes->end || bm_change_step(next) != bm_change_step(changes->next);
+}
+
+#endif
