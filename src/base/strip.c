@@ -19,30 +19,39 @@ static bm_status close_page(bm_strip *strip, bm_error *err)
     return BM_OK;
 }
 
-static bm_status write_run(bm_strip *strip, bm_error *err)
+static bm_status write_word(bm_strip *strip, bm_error *err)
 {
-    for (uint64_t at = strip->from; at < strip->to;) {
-        while (strip->pages.count < at / BM_STRIP_BITS)
-            BM_TRY(close_page(strip, err));
-        if (!strip->open)
-            BM_NEED(strip->open = calloc(1, PAGE_BYTES), err);
-        const uint64_t count = BM_MIN(strip->to - at, 64 - at % 64);
-        strip->open[at / 64 % BM_STRIP_WORDS] |= bm_low_bits(count) << at % 64;
-        at += count;
-    }
+    while (strip->pages.count < strip->word_at / BM_STRIP_BITS)
+        BM_TRY(close_page(strip, err));
+    if (!strip->open)
+        BM_NEED(strip->open = calloc(1, PAGE_BYTES), err);
+    strip->open[strip->word_at / 64 % BM_STRIP_WORDS] = strip->word;
     return BM_OK;
 }
 
-void bm_strip_write_run(bm_strip *strip)
+static void move_to(bm_strip *strip, uint64_t word_at)
 {
     bm_error ignored;
-    if (strip->failure == BM_OK)
-        strip->failure = write_run(strip, &ignored);
+    if (strip->word && strip->failure == BM_OK)
+        strip->failure = write_word(strip, &ignored);
+    strip->word = 0;
+    strip->word_at = word_at;
+}
+
+void bm_strip_set(bm_strip *strip, uint64_t from, uint64_t to)
+{
+    while (from < to) {
+        if (from - strip->word_at >= 64)
+            move_to(strip, from - from % 64);
+        const uint64_t count = BM_MIN(to - from, 64 - from % 64);
+        strip->word |= bm_low_bits(count) << from % 64;
+        from += count;
+    }
 }
 
 bm_status bm_strip_finish(bm_strip *strip, bm_error *err)
 {
-    bm_strip_write_run(strip);
+    move_to(strip, strip->word_at);
     BM_NEED(strip->failure != BM_ERR_MEMORY, err);
     if (strip->failure != BM_OK)
         return bm_fail(err, BM_ERR_IO, BM_NOWHERE,

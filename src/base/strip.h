@@ -10,22 +10,24 @@ enum { BM_STRIP_WORDS = 256, BM_STRIP_BITS = 64 * BM_STRIP_WORDS }; /* of a page
 /* Start zeroed, with a store; read only once that is sealed. */
 typedef struct {
     bm_store *store;
-    bm_u64s pages;     /* each one's offset in the store; UINT64_MAX if it is all 0 */
-    uint64_t *open;    /* the page being written */
-    uint64_t from, to; /* a run of ones that is not written yet, since it may grow */
+    bm_u64s pages;  /* each one's offset in the store; UINT64_MAX if it is all 0 */
+    uint64_t *open; /* the page being written */
+    uint64_t word;  /* the bits from `word_at` on, which are not in it yet */
+    uint64_t word_at;
     bm_status failure; /* of a write */
 } bm_strip;
 
-void bm_strip_write_run(bm_strip *strip);
-
 /* Sets the bits from `from` up to but not including `to`, which are after all that are set. */
-static inline void bm_strip_set(bm_strip *strip, uint64_t from, uint64_t to)
+void bm_strip_set(bm_strip *strip, uint64_t from, uint64_t to);
+
+/* The same, if `value` is true; it usually has no branch on that. */
+BM_INLINE void bm_strip_put(bm_strip *strip, uint64_t from, uint64_t count, bool value)
 {
-    if (from != strip->to) {
-        bm_strip_write_run(strip);
-        strip->from = from;
-    }
-    strip->to = to;
+    const uint64_t offset = from - strip->word_at;
+    if (BM_LIKELY(offset + count < 64))
+        strip->word |= (((uint64_t)value << count) - value) << offset;
+    else if (value)
+        bm_strip_set(strip, from, from + count);
 }
 
 /* Ends the writing, and reports any failure of it. */

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/map.h"
+
 #include <limits.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -106,6 +108,18 @@ int bm_text_natural_order(const char *a, const char *b)
     if (in_number && digits_a != digits_b)
         return digits_a < digits_b ? -1 : 1;
     return (unsigned char)a[same] - (unsigned char)b[same];
+}
+
+uint64_t bm_text_family(const char *name)
+{
+    uint64_t hash = 0;
+    while (*name) {
+        const size_t length = strcspn(name, "0123456789");
+        const size_t digits = strspn(name + length, "0123456789");
+        hash = bm_hash_bytes(hash + (digits > 0), name, length);
+        name += length + digits;
+    }
+    return hash;
 }
 
 enum { DISTANCE_BYTES = 255 };

@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* Copies `text` as valid UTF-8 that cannot steer a terminal: each byte of a control character, a
  * direction override or a broken sequence becomes "\xNN". Returns NULL when memory runs out. */
@@ -22,6 +23,9 @@ bool bm_text_glob(const char *pattern, const char *text);
 
 /* Compares like strcmp, but with runs of digits as numbers: "m2" sorts before "m10". */
 int bm_text_natural_order(const char *a, const char *b);
+
+/* A hash that is equal for names which differ only in their numbers. */
+uint64_t bm_text_family(const char *name);
 
 /* Edits (insert, delete, replace, swap) between the last 255 bytes of a and b, whatever the case.
  */

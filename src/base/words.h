@@ -34,6 +34,14 @@ BM_INLINE uint64_t bm_low_bits(uint64_t count)
     return count >= 64 ? UINT64_MAX : BM_BIT(count) - 1;
 }
 
+/* BM_BIT_COUNT is a call into a library where the build may not assume an instruction for it. */
+BM_INLINE unsigned bm_count_ones(uint64_t word)
+{
+    word -= word >> 1 & BM_EACH_BYTE(0x55);
+    word = (word & BM_EACH_BYTE(0x33)) + (word >> 2 & BM_EACH_BYTE(0x33));
+    return (unsigned)(((word + (word >> 4)) & BM_EACH_BYTE(0x0f)) * BM_EACH_BYTE(1) >> 56);
+}
+
 /* Clears the lowest 1 of a word that is not 0, and returns its index. */
 BM_INLINE unsigned bm_take_bit(uint64_t *word)
 {

@@ -89,17 +89,6 @@ static bool same_values(const folder *f, const bm_candidate *a, const bm_candida
     return true;
 }
 
-/* As "m0" and "m1" are: two of a kind, even if they run in step. */
-static bool are_siblings(const char *a, const char *b)
-{
-    while (*a && (*a == *b || (bm_is_digit(*a) && bm_is_digit(*b)))) {
-        const bool in_number = bm_is_digit(*a);
-        a += in_number ? strspn(a, "0123456789") : 1;
-        b += in_number ? strspn(b, "0123456789") : 1;
-    }
-    return *a == *b;
-}
-
 static bool is_copy_of(const folder *f, const bm_candidate *port, const bm_candidate *copy)
 {
     if (port->protocol != copy->protocol || port->master_count != copy->master_count ||
@@ -117,8 +106,9 @@ static bool is_copy_of(const folder *f, const bm_candidate *port, const bm_candi
         shares_codes &= !starts(copy, i) || !starts(port, i) || same_codes(port, copy, i);
     if (shares_codes)
         return true;
+    /* "m0" and "m1" are two ports, even if they run in step. */
     for (const bm_candidate *other = port; other; other = other->next_copy)
-        if (are_siblings(other->name, copy->name))
+        if (bm_text_family(other->name) == bm_text_family(copy->name))
             return false;
     return copy->is_active;
 }

@@ -54,6 +54,7 @@ typedef struct bm_candidate {
     bm_signal clock_signal, reset;
     bool reset_active_high;
     bool is_active;
+    bool is_inner;                  /* a detail of some block, not one of the design's buses */
     struct bm_candidate *next_copy; /* in order of rank, from the one that stands for them all */
     bool is_copy;
 } bm_candidate;

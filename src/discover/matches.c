@@ -178,7 +178,8 @@ static bool judge_stem(const matcher *m, bm_match *match)
         if (is_after ? bm_word_is(&m->words, i, shifted_after)
                      : i == m->first_of_var && bm_word_is(&m->words, i, shifted_before))
             return false;
-        match->odd_words += is_after && !bm_word_is_number(&m->words, i);
+        if (is_after && !bm_word_is_number(&m->words, i))
+            match->odd_words++;
         match->is_look_alike |= (is_after || length > 1) && bm_word_is(&m->words, i, internal);
     }
     return true;

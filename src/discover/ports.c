@@ -224,7 +224,7 @@ static bm_status add_ports(draft *d, bm_error *err)
         BM_NEED(port, err);
         port->is_packed = d->count > 1;
         port->is_look_alike = d->anchor->is_look_alike;
-        port->odd_words = d->anchor->odd_words + (d->borrowed != 0);
+        port->odd_words = d->anchor->odd_words + (d->borrowed ? 1u : 0u);
         port->data_bits = sum_of_fields(d);
         for (uint64_t left = d->roles; left;) {
             const bm_match *member = d->members[bm_take_bit(&left)];

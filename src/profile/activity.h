@@ -31,6 +31,7 @@ typedef struct {
     const bm_cycles *clock;
     bool has_requests;
     bm_master_activity *masters;
+    bool has_names; /* from the configuration */
 } bm_arbiter_activity;
 
 /* The arrays are in the order of the result's own. */

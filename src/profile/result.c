@@ -39,16 +39,21 @@ static void free_port(bm_port *port)
     free(port->waited_while.items);
 }
 
+void bm_result_keep(bm_result *result, size_t ports, size_t arbiters)
+{
+    for (; result->ports.count > ports; result->ports.count--)
+        free_port(&BM_LAST(result->ports));
+    for (; result->arbiters.count > arbiters; result->arbiters.count--) {
+        free_identity(&BM_LAST(result->arbiters).identity);
+        free(BM_LAST(result->arbiters).windows.items);
+    }
+}
+
 void bm_result_free(bm_result *result)
 {
     if (!result)
         return;
-    for (size_t i = 0; i < result->ports.count; i++)
-        free_port(&result->ports.items[i]);
-    for (size_t i = 0; i < result->arbiters.count; i++) {
-        free_identity(&result->arbiters.items[i].identity);
-        free(result->arbiters.items[i].windows.items);
-    }
+    bm_result_keep(result, 0, 0);
     free(result->ports.items);
     free(result->arbiters.items);
     free(result->warnings.items);
@@ -139,6 +144,24 @@ void bm_arbiter_counts_add(bm_arbiter_counts *sum, const bm_arbiter_counts *more
         master->longest_wait_cycles =
             BM_MAX(master->longest_wait_cycles, more->masters[i].longest_wait_cycles);
     }
+}
+
+bool bm_identity_matches(const bm_identity *identity, const char *glob)
+{
+    bool matches = bm_text_glob(glob, identity->name);
+    for (size_t i = 0; i < identity->aliases.count && !matches; i++)
+        matches = bm_text_glob(glob, identity->aliases.items[i]);
+    return matches;
+}
+
+size_t bm_arbiter_blocker(const bm_arbiter *arbiter, size_t master)
+{
+    const uint64_t *behind = arbiter->masters[master].waited_behind;
+    size_t most = SIZE_MAX;
+    for (size_t i = 0; behind && i < arbiter->master_count; i++)
+        if (behind[i] > (most == SIZE_MAX ? 0 : behind[most]))
+            most = i;
+    return most;
 }
 
 bm_flow bm_port_flow(const bm_port_counts *counts)

@@ -168,6 +168,15 @@ void bm_port_counts_add(bm_port_counts *sum, const bm_port_counts *more);
 void bm_arbiter_counts_add(bm_arbiter_counts *sum, const bm_arbiter_counts *more,
                            size_t master_count);
 
+/* Removes all but the first so many ports and arbiters. */
+void bm_result_keep(bm_result *result, size_t ports, size_t arbiters);
+
+/* Whether a glob matches the name or any alias. */
+bool bm_identity_matches(const bm_identity *identity, const char *glob);
+
+/* The master behind which another waited longest, or SIZE_MAX for none. */
+size_t bm_arbiter_blocker(const bm_arbiter *arbiter, size_t master);
+
 /* Both directions together. */
 bm_flow bm_port_flow(const bm_port_counts *counts);
 /* `count` per second of the period, or a negative number if that is unknown. */

@@ -14,7 +14,7 @@ static const bm_role roles[] = {
     [HREADY] = {.name = "hready", .flags = BUS_READY},
     [HREADYOUT] = {.name = "hreadyout", .flags = BM_SLAVE_READY, .also = "hreadyresp"},
     [HWRITE] = {.name = "hwrite", .flags = BM_LEVEL | BM_DIRECTION | BM_SHARED},
-    [HSIZE] = {.name = "hsize", .flags = BM_FIELD | BM_SIZE | BM_SHARED},
+    [HSIZE] = {.name = "hsize", .flags = BM_FIELD | BM_SIZES_READS | BM_SIZES_WRITES | BM_SHARED},
     [HADDR] = {.name = "haddr", .flags = BM_FIELD | BM_ADDRESS | BM_SHARED},
     [HRESP] = {.name = "hresp", .flags = BM_FIELD | BM_FROM_SLAVE},
     [HWDATA] = {.name = "hwdata", .flags = BM_DATA | BM_SHARED},

@@ -39,7 +39,7 @@ static const bm_role roles[] = {
     [ARID] = {.name = "arid", .flags = BM_FIELD | BM_ID},
     [ARADDR] = {.name = "araddr", .flags = BM_FIELD | BM_ADDRESS},
     [ARLEN] = {.name = "arlen", .flags = BM_FIELD},
-    [ARSIZE] = {.name = "arsize", .flags = BM_FIELD | BM_SIZE},
+    [ARSIZE] = {.name = "arsize", .flags = BM_FIELD | BM_SIZES_READS},
     [ARBURST] = {.name = "arburst", .flags = BM_FIELD},
     [RVALID] = {.name = "rvalid", .flags = BM_RESPONSE},
     [RREADY] = {.name = "rready", .flags = BM_MASTER_READY},

@@ -75,6 +75,8 @@ typedef struct bm_bus {
     uint64_t cycle;
     uint64_t span; /* cycles in the run; cut to 1 by any movement */
     uint32_t levels;
+    /* Cleared for it. */
+    bool offering;
     unsigned moves;
     uint32_t passing; /* outstanding in this cycle, yet neither open nor offered after it */
 
@@ -102,6 +104,15 @@ typedef struct bm_bus {
 } bm_bus;
 
 void bm_bus_free(bm_bus *bus);
+
+static inline void bm_bus_begin(bm_bus *bus, uint64_t cycle, uint64_t span)
+{
+    bus->cycle = cycle;
+    bus->span = span;
+    bus->offering = false;
+    bus->moves = 0;
+    bus->passing = 0;
+}
 
 static inline bool bm_bus_has(const bm_bus *bus, unsigned role)
 {
@@ -144,6 +155,7 @@ static inline bool bm_bus_offer(bm_bus *bus, bm_lane lane, bool up, bool write)
     offer->start = offer->up ? offer->start : bus->cycle;
     offer->taken &= up;
     offer->up = up;
+    bus->offering |= up;
     offer->write = write;
     return up;
 }

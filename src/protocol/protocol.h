@@ -19,14 +19,15 @@ enum {
     BM_DIRECTION = 1 << 7, /* high for a write */
     BM_ADDRESS = 1 << 8,
     BM_ID = 1 << 9,
-    BM_SIZE = 1 << 10, /* gives the bytes of a read even with no data bus */
+    BM_SIZES_READS = 1 << 10, /* gives their bytes even with no data bus */
+    BM_SIZES_WRITES = 1 << 11,
 
-    BM_FROM_SLAVE = 1 << 11,
-    BM_ALWAYS_INPUT = 1 << 12, /* of masters and slaves alike */
-    BM_SHARED = 1 << 13,       /* one signal may serve several slaves */
-    BM_DEFAULT_HIGH = 1 << 14,
-    BM_MAY_INVERT = 1 << 15, /* by "_n" after its name */
-    BM_IN_FIELDS = 1 << 16,  /* may be dumped as the fields of a struct */
+    BM_FROM_SLAVE = 1 << 12,
+    BM_ALWAYS_INPUT = 1 << 13, /* of masters and slaves alike */
+    BM_SHARED = 1 << 14,       /* one signal may serve several slaves */
+    BM_DEFAULT_HIGH = 1 << 15,
+    BM_MAY_INVERT = 1 << 16, /* by "_n" after its name */
+    BM_IN_FIELDS = 1 << 17,  /* may be dumped as the fields of a struct */
 
     BM_REQUEST = BM_LEVEL | BM_HANDSHAKE | BM_STARTS,
     BM_RESPONSE = BM_LEVEL | BM_HANDSHAKE | BM_FROM_SLAVE,

@@ -21,6 +21,7 @@ static void decode(bm_bus *bus)
 {
     if (!bm_bus_high(bus, VALID))
         return;
+    bus->offering = true;
     bus->passing = 1;
     if (!bm_bus_high(bus, READY)) {
         bus->counts.stall_cycles += bus->span;

@@ -54,6 +54,15 @@ char *bm_path_of_slice(const bm_header *header, bm_slice slice, bm_arena *arena)
                          : bm_arena_printf(arena, "%s[%ld:%ld]", path, left, right);
 }
 
+char *bm_path_with_range(const bm_header *header, uint32_t index, bm_arena *arena)
+{
+    const bm_var *var = &header->vars.items[index];
+    char *path = bm_path_of_slice(header, bm_header_whole(header, index), arena);
+    const long left = index_of_bit(header, var, var->width - 1),
+               right = index_of_bit(header, var, 0);
+    return path && left != right ? bm_arena_printf(arena, "%s[%ld:%ld]", path, left, right) : path;
+}
+
 typedef struct {
     const char *text;
     size_t length; /* without the subscript */

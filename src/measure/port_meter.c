@@ -1,0 +1,203 @@
+#include "measure/port_meter.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+
+static bm_port_meter *owner_of(bm_bus *bus)
+{
+    return (bm_port_meter *)(void *)((char *)bus - offsetof(bm_port_meter, bus));
+}
+
+static uint64_t read_field(bm_bus *bus, unsigned role)
+{
+    const bm_port_meter *m = owner_of(bus);
+    const bm_field *field = &m->fields[role];
+    const uint32_t step = m->edges->step_of[bus->cycle - m->edges->first];
+    uint64_t value = 0;
+    for (uint32_t i = 0, at = 0; i < field->count; at += field->cursors[i++].piece.width) {
+        const uint64_t part = bm_cursor_read(&field->cursors[i], step);
+        value += field->counts_ones ? bm_count_ones(part) : part << at;
+    }
+    if (BM_UNLIKELY(field->inverted))
+        return field->counts_ones ? field->width - value : value ^ bm_low_bits(field->width);
+    return value;
+}
+
+static void count_transaction(bm_bus *bus, const bm_transaction *transaction)
+{
+    bm_port_meter *m = owner_of(bus);
+    if (m->meter.counting && m->listener)
+        m->listener(m->context, transaction);
+    else if (m->meter.counting && !bm_tally_add(&m->tally, &m->window, transaction))
+        bus->failure = BM_ERR_MEMORY;
+}
+
+static bool connect_role(bm_port_meter *m, unsigned role)
+{
+    const bm_signal *signal = &m->meter.source->signals[role];
+    const unsigned flags = bm_candidate_flags(m->meter.source, role);
+    if (!bm_signal_exists(signal)) {
+        m->absent_high |= flags & BM_DEFAULT_HIGH ? BM_ROLE(role) : 0;
+        return true;
+    }
+    if (flags & BM_LEVEL) {
+        m->inverted |= signal->inverted ? BM_ROLE(role) : 0;
+        m->handshakes |= flags & BM_HANDSHAKE ? BM_ROLE(role) : 0;
+        return bm_sampler_add(&m->meter.sampler, signal->bits, 0, role);
+    }
+    m->fields[role] = (bm_field){NULL, signal->bits.count, signal->slice.width, flags & BM_STROBES,
+                                 signal->inverted};
+    for (uint32_t i = 0; i < signal->bits.count; i++)
+        if (!BM_PUSH(m->cursors, (bm_cursor){.piece = signal->bits.pieces[i]}))
+            return false;
+    return true;
+}
+
+bm_status bm_port_meter_start(bm_port_meter *m, bm_error *err)
+{
+    const bm_candidate *source = m->meter.source;
+    m->bus = (bm_bus){.roles = bm_candidate_roles(source),
+                      .bus_bytes = bm_candidate_bytes(source),
+                      .read = read_field,
+                      .ended = count_transaction};
+    BM_NEED(bm_meter_start(&m->meter) && BM_RESERVE(m->cursors, 1), err);
+    for (unsigned role = 0; role < source->signal_count; role++)
+        BM_NEED(connect_role(m, role), err);
+    bm_cursor *next = m->cursors.items;
+    for (bm_field *field = m->fields; field < m->fields + BM_MAX_ROLES; next += field++->count)
+        field->cursors = next;
+    return bm_tally_start(&m->tally, source, err);
+}
+
+static void sample(bm_meter *meter)
+{
+    bm_port_meter *m = (bm_port_meter *)meter;
+    const uint32_t ones = (uint32_t)meter->sampler.words[0];
+    const uint32_t unknowns = (uint32_t)(meter->sampler.words[0] >> 32);
+    m->bus.levels = ((ones ^ m->inverted) & ~unknowns) | m->absent_high;
+    m->unknown = unknowns & m->handshakes;
+}
+
+BM_INLINE void record(bm_port_meter *m, bool busy)
+{
+    const bm_bus *bus = &m->bus;
+    const bool flags[BM_PORT_STRIPS] = {
+        [BM_OFFERING] = bus->offering,
+        [BM_BUSY] = busy,
+        [BM_MOVING] = bus->moves,
+        [BM_READ_BEATS] = bus->moves & BM_READ_BEAT,
+        [BM_WRITE_BEATS] = bus->moves & BM_WRITE_BEAT,
+    };
+    BM_UNROLL
+    for (size_t i = 0; i < BM_PORT_STRIPS; i++)
+        bm_strip_put(&m->activity->strips[i], bus->cycle, bus->span, flags[i]);
+}
+
+BM_INLINE uint64_t run(bm_meter *meter, uint64_t cycle, uint64_t span)
+{
+    bm_port_meter *m = (bm_port_meter *)meter;
+    bm_bus *bus = &m->bus;
+    if (BM_UNLIKELY(bm_meter_in_reset(meter))) {
+        bm_bus_drop_all(bus);
+        m->window.period.reset_cycles += span;
+        return span;
+    }
+    bm_bus_begin(bus, cycle, span);
+    meter->source->protocol->decode(bus);
+    if (BM_UNLIKELY(!meter->counting))
+        return bus->span;
+
+    const uint32_t outstanding = bm_bus_outstanding(bus);
+    bm_port *port = m->tally.port;
+    m->window.period.cycles += bus->span;
+    m->window.period.unknown_cycles += m->unknown ? bus->span : 0;
+    m->window.busy_cycles += outstanding ? bus->span : 0;
+    port->waiting_cycles += (outstanding != 0) & (bus->moves == 0) ? bus->span : 0;
+    port->outstanding_sum += outstanding * bus->span;
+    port->outstanding_peak = BM_MAX(port->outstanding_peak, outstanding);
+    if (m->activity->recorded)
+        record(m, outstanding > 0);
+    return bus->span;
+}
+
+static bm_status close_window(bm_port_meter *m, bm_error *err)
+{
+    const bm_bus_counts *counts = &m->bus.counts;
+    bm_port *port = m->tally.port;
+    for (size_t lane = 0; lane < BM_DIRECTIONS; lane++) {
+        const unsigned sizes = lane == BM_READ ? BM_SIZES_READS : BM_SIZES_WRITES;
+        const bool is_known =
+            m->bus.bus_bytes || m->bus.roles & bm_protocol_roles(m->meter.source->protocol, sizes);
+        m->window.flows[lane].beats = counts->beats[lane];
+        m->window.flows[lane].bytes = is_known ? counts->bytes[lane] : BM_UNKNOWN;
+    }
+    m->window.packets = counts->packets;
+    m->window.stall_cycles = counts->stall_cycles;
+    port->orphans += counts->orphans;
+    port->dropped += counts->dropped;
+    bm_port_counts_add(&port->total, &m->window);
+    BM_NEED(!m->meter.keeps_windows || BM_PUSH(port->windows, m->window), err);
+    return BM_OK;
+}
+
+static void note_unfinished(bm_port_meter *m, uint64_t end)
+{
+    for (size_t lane = 0; lane < BM_DIRECTIONS; lane++) {
+        bm_flow_detail *detail = &m->tally.port->details[lane];
+        uint64_t earliest;
+        detail->unfinished = bm_bus_unfinished(&m->bus, lane == BM_WRITE, &earliest);
+        detail->oldest_unfinished_cycles = detail->unfinished ? end - earliest : 0;
+    }
+}
+
+static bm_status stop(bm_meter *meter, const bm_stop *at, bm_error *err)
+{
+    bm_port_meter *m = (bm_port_meter *)meter;
+    if (at->kind == BM_STOP_GAP) {
+        bm_bus_drop_all(&m->bus);
+        return BM_OK;
+    }
+    if (meter->counting)
+        BM_TRY(close_window(m, err));
+    m->bus.counts = (bm_bus_counts){0};
+    m->window = (bm_port_counts){.period = at->window};
+    if (at->kind == BM_STOP_END)
+        note_unfinished(m, at->cycle);
+    return BM_OK;
+}
+
+static const bm_meter_kind port_kind = {sample, run, stop};
+
+bm_status bm_port_meter_block(bm_port_meter *m, bm_flips *flips, bm_visit *visit, bm_error *err)
+{
+    m->edges = visit->edges;
+    for (size_t i = 0; i < m->cursors.count; i++)
+        bm_cursor_load(&m->cursors.items[i], visit->block);
+    BM_TRY(bm_meter_block(&m->meter, &port_kind, flips, visit, err));
+    for (size_t i = 0; i < m->cursors.count; i++)
+        bm_cursor_finish(&m->cursors.items[i]);
+    BM_NEED(m->bus.failure != BM_ERR_MEMORY, err);
+    if (m->bus.failure != BM_OK)
+        return bm_fail(err, BM_ERR_LIMIT, BM_IN_FILE(m->tally.file),
+                       "%s has more open transactions than the limit of %d; if it is not a real "
+                       "port, list it in a configuration with 'ignore: true'",
+                       m->meter.source->name, BM_MAX_OPEN_TRANSACTIONS);
+    return BM_OK;
+}
+
+bm_status bm_port_meter_finish(bm_port_meter *m, bm_error *err)
+{
+    BM_TRY(bm_meter_stop(&m->meter, &port_kind, UINT64_MAX, err));
+    for (size_t i = 0; i < BM_PORT_STRIPS; i++)
+        BM_TRY(bm_strip_finish(&m->activity->strips[i], err));
+    bm_tally_finish(&m->tally);
+    return BM_OK;
+}
+
+void bm_port_meter_free(bm_port_meter *m)
+{
+    free(m->meter.sampler.taps.items);
+    free(m->cursors.items);
+    bm_bus_free(&m->bus);
+    bm_tally_free(&m->tally);
+}
