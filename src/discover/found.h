@@ -57,6 +57,7 @@ typedef struct bm_candidate {
     bool is_inner;                  /* a detail of some block, not one of the design's buses */
     struct bm_candidate *next_copy; /* in order of rank, from the one that stands for them all */
     bool is_copy;
+    bool is_selected; /* by --port */
 } bm_candidate;
 
 typedef struct {
@@ -75,7 +76,7 @@ typedef struct {
     BM_VEC(bm_clock) clocks;
     bm_piece invented_clock;
     size_t unclocked; /* how many of the near misses lack only a clock */
-    bool has_chi;
+    bool has_clock_names, has_chi;
     /* The ports and arbiters, each once, by name. */
     BM_VEC(bm_candidate *) buses;
 } bm_found;

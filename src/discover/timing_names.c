@@ -123,6 +123,7 @@ bm_status bm_timing_names_find(bm_timing_names *names, bm_found *found, bm_error
         if (r.is != NEITHER)
             BM_NEED(BM_PUSH(*(r.is == CLOCK ? &names->clocks : &names->resets), index), err);
     }
+    found->has_clock_names = names->clocks.count > 0;
     for (uint32_t scope = 1; scope < header->scopes.count; scope++) {
         const bm_scope *own = &header->scopes.items[scope];
         const uint32_t host = hosts[own->parent];

@@ -1,4 +1,5 @@
 /* Which port is behind each of an arbiter's request lines, and what follows from knowing that. */
+#include "base/map.h"
 #include "base/words.h"
 #include "profile/diagnosis.h"
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GAP = 2, SHORTEST_NAME = 12 };
+enum { GAP = 2, SHORTEST_NAME = 7 };
 
 static void set_style(const bm_page *page, const char *code)
 {
@@ -80,7 +80,7 @@ static void fit_widths(const bm_grid *grid, size_t columns, size_t *widths)
     for (; total > BM_PAGE_COLUMNS; total--) {
         size_t *widest = NULL;
         for (size_t column = 0; column < columns; column++)
-            if (grid->layout[column] == 'n' && widths[column] > (widest ? *widest : SHORTEST_NAME))
+            if (bm_to_lower(grid->layout[column]) == 'n' && widths[column] > (widest ? *widest : SHORTEST_NAME))
                 widest = &widths[column];
         if (!widest)
             return;
@@ -97,7 +97,7 @@ static void print_row(const bm_grid *grid, const char *const *cells, size_t colu
         const size_t width = bm_text_width(cell);
         const bool cut = width > widths[column];
         const size_t padding = cut ? 0 : widths[column] - width;
-        const bool right = grid->layout[column] == 'r';
+        const bool right = grid->layout[column] == 'r' || grid->layout[column] == 'N';
         spaces += GAP + (right ? padding : 0);
         if (*cell) {
             fprintf(grid->page->out, "%*s%s%s", (int)spaces, "", cut ? "…" : "",

@@ -1,0 +1,213 @@
+#include "analysis/analysis.h"
+
+#include "analysis/waveform.h"
+#include "capture/reader.h"
+#include "compare/load.h"
+#include "discover/discover.h"
+#include "profile/captured.h"
+#include "profile/diagnosis.h"
+#include "profile/rtems_reports.h"
+#include "wave/foreign.h"
+
+#include <stdlib.h>
+
+enum { FEED_BYTES = 64 * 1024 };
+
+static bm_status check_options(const bm_options *options, bm_error *err)
+{
+    const bm_duration from = options->from, to = options->to;
+    if (options->window_on && options->window.kind != BM_UNSET)
+        return bm_fail(err, BM_ERR_USAGE, BM_NOWHERE, "give --window or --window-on, not both");
+    if (from.kind != BM_UNSET && from.kind == to.kind && from.time >= to.time &&
+        from.cycles >= to.cycles)
+        return bm_fail(err, BM_ERR_USAGE, BM_NOWHERE, "--from must be before --to");
+    return BM_OK;
+}
+
+/* An option that cannot apply is an error, since figures that ignore it would mislead. */
+static bm_status refuse_options(const bm_analysis *a, const char *what, bool has_time, bm_error *err)
+{
+    const bm_options *options = a->options;
+    const struct {
+        bool is_refused;
+        const char *flag;
+    } flags[] = {
+        {options->config, "--config"},
+        {options->window_on, "--window-on"},
+        {options->clock_period != 0, "--clock-period"},
+        {!has_time && options->elf, "--elf"},
+        {!has_time && options->from.kind != BM_UNSET, "--from"},
+        {!has_time && options->to.kind != BM_UNSET, "--to"},
+        {!has_time && options->window.kind != BM_UNSET, "--window"},
+    };
+    for (size_t i = 0; i < BM_COUNT(flags); i++)
+        if (flags[i].is_refused)
+            return bm_fail(err, BM_ERR_USAGE, BM_IN_FILE(bm_input_name(a->input)),
+                           "%s does not apply to %s", flags[i].flag, what);
+    return BM_OK;
+}
+
+static bm_status feed_capture(bm_analysis *a, bm_captured *captured, bm_error *err)
+{
+    uint8_t bytes[FEED_BYTES];
+    if (a->options->for_picture) {
+        BM_TRY(bm_input_store(a->input, &a->capture, err));
+        a->history.capture = &a->capture;
+    }
+    for (uint64_t done = 0;;) {
+        size_t size = (size_t)BM_MIN(sizeof bytes, a->capture.size - done);
+        BM_TRY(a->history.capture ? bm_extent_read(&a->capture, done, bytes, size, err)
+                                  : bm_input_read(a->input, bytes, sizeof bytes, &size, err));
+        if (size == 0)
+            return bm_captured_finish(captured, err);
+        BM_TRY(bm_captured_feed(captured, bytes, size, err));
+        done += size;
+    }
+}
+
+static bm_status read_capture(bm_analysis *a, bm_error *err)
+{
+    const bm_options *options = a->options;
+    BM_TRY(refuse_options(a, "a capture", true, err));
+    BM_NEED(a->result = bm_result_new(bm_input_name(a->input), "capture"), err);
+    const bm_captured_options wanted = {{options->from, options->to, options->window}, options->elf};
+    bm_captured *captured = bm_captured_new(a->result, &wanted);
+    BM_NEED(captured, err);
+    const bm_status status = feed_capture(a, captured, err);
+    bm_captured_free(captured);
+    a->result->truncated |= bm_input_cut_short(a->input);
+    return status;
+}
+
+static bm_status feed_reports(bm_analysis *a, bm_rtems_reports *reports, bm_error *err)
+{
+    uint8_t bytes[FEED_BYTES];
+    size_t size;
+    do {
+        BM_TRY(bm_input_read(a->input, bytes, sizeof bytes, &size, err));
+        BM_TRY(bm_rtems_reports_feed(reports, bytes, size, err));
+    } while (size > 0);
+    return BM_OK;
+}
+
+/* An RTEMS report may be anywhere in a console log, so it is what is left to try. */
+static bm_status read_anything_else(bm_analysis *a, bm_error *err)
+{
+    BM_NEED(a->result = bm_result_new(bm_input_name(a->input), "rtems"), err);
+    bm_rtems_reports *reports = bm_rtems_reports_new(a->result);
+    BM_NEED(reports, err);
+    const bm_status status = feed_reports(a, reports, err);
+    bm_rtems_reports_free(reports);
+    if (status == BM_ERR_FORMAT)
+        return bm_fail(err, BM_ERR_FORMAT, BM_ON_BYTE(a->result->file, 0),
+                       "this is not a VCD or FST waveform, a capture, a saved result or an RTEMS "
+                       "profiling report");
+    BM_TRY(status);
+    return refuse_options(a, "an RTEMS report", false, err);
+}
+
+static bool is_selected(const bm_options *options, const bm_identity *identity, size_t *matched)
+{
+    bool any = false;
+    for (size_t i = 0; i < options->ports.count; i++) {
+        const bool matches = bm_identity_matches(identity, options->ports.items[i]);
+        matched[i] += matches;
+        any |= matches;
+    }
+    return any;
+}
+
+/* Applies --port to a result that was not measured here. */
+static bm_status keep_selected(bm_analysis *a, bm_error *err)
+{
+    bm_result *result = a->result;
+    size_t *matched = BM_NEW(&result->arena, size_t, a->options->ports.count);
+    BM_NEED(matched, err);
+    size_t ports = 0, arbiters = 0;
+    for (size_t i = 0; i < result->ports.count; i++) {
+        const bm_port port = result->ports.items[i];
+        if (is_selected(a->options, &port.identity, matched)) {
+            result->ports.items[i] = result->ports.items[ports];
+            result->ports.items[ports++] = port;
+        }
+    }
+    for (size_t i = 0; i < result->arbiters.count; i++) {
+        const bm_arbiter arbiter = result->arbiters.items[i];
+        if (is_selected(a->options, &arbiter.identity, matched)) {
+            result->arbiters.items[i] = result->arbiters.items[arbiters];
+            result->arbiters.items[arbiters++] = arbiter;
+        }
+    }
+    for (size_t i = 0; i < a->options->ports.count; i++)
+        if (matched[i] == 0)
+            return bm_no_such_port(bm_input_name(a->input), a->options->ports.items[i], NULL, err);
+    bm_result_keep(result, ports, arbiters);
+    result->findings.count = 0;
+    return BM_OK;
+}
+
+static bm_status read_figures(bm_analysis *a, bm_span head, bm_error *err)
+{
+    if (bm_reader_recognises(head.bytes, head.size)) {
+        BM_TRY(read_capture(a, err));
+    } else if (bm_result_recognises(head.bytes, head.size)) {
+        BM_TRY(refuse_options(a, "a saved result", false, err));
+        BM_TRY(bm_result_load(a->input, &a->result, err));
+    } else {
+        BM_TRY(bm_foreign_check(bm_input_name(a->input), head, err));
+        BM_TRY(read_anything_else(a, err));
+    }
+    return a->options->ports.count > 0 ? keep_selected(a, err) : BM_OK;
+}
+
+static bm_status open_input(bm_analysis *a, const char *path, const bm_options *options,
+                            bm_span *head, bm_error *err)
+{
+    *a = (bm_analysis){.options = options};
+    BM_TRY(check_options(options, err));
+    BM_TRY(bm_input_open(path, options->progress, &a->input, err));
+    BM_TRY(bm_input_peek(a->input, BM_HEAD_BYTES, head, err));
+    head->size = BM_MIN(head->size, BM_HEAD_BYTES);
+    if (head->size == 0)
+        return bm_fail(err, BM_ERR_FORMAT, BM_IN_FILE(bm_input_name(a->input)),
+                       "it is empty; did the simulator write its dump?");
+    return BM_OK;
+}
+
+bm_status bm_analysis_run(bm_analysis *a, const char *path, const bm_options *options, bm_error *err)
+{
+    bm_span head;
+    BM_TRY(open_input(a, path, options, &head, err));
+    const bm_wave_format *format = bm_wave_format_of(head);
+    if (format && options->elf)
+        return bm_fail(err, BM_ERR_USAGE, BM_IN_FILE(bm_input_name(a->input)),
+                       "--elf does not apply to a waveform");
+    BM_TRY(format ? bm_waveform_discover(a, format, err) : read_figures(a, head, err));
+    if (format)
+        BM_TRY(bm_waveform_measure(a, err));
+    return a->result->findings.count == 0 ? bm_add_findings(a->result, err) : BM_OK;
+}
+
+bm_status bm_analysis_discover(bm_analysis *a, const char *path, const bm_options *options,
+                               bm_error *err)
+{
+    bm_span head;
+    BM_TRY(open_input(a, path, options, &head, err));
+    const bm_wave_format *format = bm_wave_format_of(head);
+    if (format)
+        return bm_waveform_discover(a, format, err);
+    BM_TRY(bm_foreign_check(bm_input_name(a->input), head, err));
+    return bm_fail(err, BM_ERR_FORMAT, BM_ON_BYTE(bm_input_name(a->input), 0),
+                   "this is not a VCD or FST waveform");
+}
+
+void bm_analysis_free(bm_analysis *a)
+{
+    bm_measurement_free(&a->measurement);
+    bm_found_free(&a->found);
+    bm_wave_close(&a->wave);
+    bm_config_free(&a->config);
+    bm_input_close(a->input);
+    bm_result_free(a->result);
+    free(a->window_cuts.items);
+}

@@ -1,0 +1,25 @@
+/* What the user asked of an analysis. */
+#ifndef BM_ANALYSIS_OPTIONS_H
+#define BM_ANALYSIS_OPTIONS_H
+
+#include "base/arena.h"
+#include "base/units.h"
+#include "base/vec.h"
+#include "busmeter/busmeter.h"
+#include "wave/input.h"
+
+/* Zeroed, they are the defaults. */
+struct bm_options {
+    bm_arena arena;
+    const char *config, *window_on, *elf;
+    BM_VEC(const char *) ports;
+    bm_duration from, to, window;
+    bm_zs clock_period;
+    unsigned threads;
+
+    /* For the command line only. */
+    bm_progress progress;
+    bool for_picture; /* choose windows if none are asked for, and keep a capture's bytes */
+};
+
+#endif

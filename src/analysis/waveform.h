@@ -1,0 +1,15 @@
+/* The steps of an analysis whose input is a waveform. */
+#ifndef BM_ANALYSIS_WAVEFORM_H
+#define BM_ANALYSIS_WAVEFORM_H
+
+#include "analysis/analysis.h"
+
+BM_MUST_CHECK bm_status bm_waveform_discover(bm_analysis *analysis, const bm_wave_format *format,
+                                             bm_error *err);
+BM_MUST_CHECK bm_status bm_waveform_measure(bm_analysis *analysis, bm_error *err);
+
+/* The error for a --port that matches nothing; `closest` may be NULL. */
+BM_MUST_CHECK bm_status bm_no_such_port(const char *file, const char *glob, const char *closest,
+                                        bm_error *err);
+
+#endif

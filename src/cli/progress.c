@@ -1,0 +1,43 @@
+#include "cli/cli.h"
+
+#include <time.h>
+#include <unistd.h>
+
+#define FIRST_AFTER_SECONDS 0.5
+#define REDRAW_SECONDS 0.1
+enum { BAR_WIDTH = 30 };
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static void draw(void *context, uint64_t done, uint64_t total)
+{
+    bm_progress_bar *bar = context;
+    const double now = seconds_now();
+    if (now - bar->started < FIRST_AFTER_SECONDS || now - bar->drawn < REDRAW_SECONDS)
+        return;
+    bar->drawn = now;
+    char filled[BAR_WIDTH + 1] = "";
+    for (uint64_t i = 0; total > 0 && i < BAR_WIDTH; i++)
+        filled[i] = i < BAR_WIDTH * BM_MIN(done, total) / total ? '#' : '.';
+    fprintf(stderr, "\rreading %s%s%s MB\033[K", filled, total ? " " : "",
+            bm_label_count(done / 1000000).text);
+}
+
+bm_progress bm_progress_bar_start(bm_progress_bar *bar)
+{
+    *bar = (bm_progress_bar){seconds_now(), 0};
+    return (bm_progress){isatty(STDERR_FILENO) ? draw : NULL, bar};
+}
+
+void bm_progress_bar_clear(const bm_progress *progress)
+{
+    bm_progress_bar *bar = progress->context;
+    if (bar->drawn > 0)
+        fputs("\r\033[K", stderr);
+    bar->drawn = 0;
+}

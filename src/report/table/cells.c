@@ -1,0 +1,26 @@
+#include "report/table/sections.h"
+
+#include <string.h>
+
+const char *bm_listing_name(const bm_listing *listing, const char *name)
+{
+    const size_t length = listing->scope_length;
+    return length && strncmp(name, listing->scope, length) == 0 ? name + length : name;
+}
+
+void bm_cell_megabytes(bm_grid *grid, const bm_period *period, uint64_t bytes)
+{
+    const double rate = bm_period_rate(period, bytes);
+    bm_grid_label(grid, rate < 0 ? (bm_label){"-"} : bm_label_number(rate / 1e6));
+}
+
+void bm_cell_share(bm_grid *grid, uint64_t part, uint64_t whole)
+{
+    bm_grid_label(grid, bm_label_share(part, part == BM_UNKNOWN || whole == BM_UNKNOWN ? 0 : whole));
+}
+
+void bm_cell_mean(bm_grid *grid, uint64_t sum, uint64_t count)
+{
+    const bool is_known = count > 0 && count != BM_UNKNOWN && sum != BM_UNKNOWN;
+    bm_grid_label(grid, is_known ? bm_label_number((double)sum / (double)count) : (bm_label){"-"});
+}

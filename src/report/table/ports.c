@@ -1,0 +1,80 @@
+/* One line for each port. */
+#include "report/table/sections.h"
+
+#include <stdlib.h>
+
+static void add_identity(bm_grid *grid, const bm_listing *l, const bm_port *port)
+{
+    bm_grid_cell(grid, "%s", bm_listing_name(l, port->identity.name));
+    bm_grid_cell(grid, "%s", port->protocol);
+    if (!l->has_one_clock)
+        bm_grid_cell(grid, "%s%.4g", port->identity.clock_varies ? "~" : "",
+                     port->identity.clock_hz / 1e6);
+    const bm_flow flow = bm_port_flow(&port->total);
+    bm_cell_megabytes(grid, &port->total.period, flow.bytes);
+    bm_cell_share(grid, flow.beats, port->total.period.cycles);
+}
+
+static bm_grid start_grid(const bm_listing *l, const char *one_clock, const char *several,
+                          const char *headings)
+{
+    bm_grid grid = bm_grid_start(l->page, l->has_one_clock ? one_clock : several);
+    bm_grid_cells(&grid, l->has_one_clock ? "port|protocol|MB/s|load" : "port|protocol|MHz|MB/s|load");
+    bm_grid_cells(&grid, headings);
+    return grid;
+}
+
+static uint64_t p99_of(bm_page *page, const bm_port *port, const bm_flow *flow)
+{
+    bm_histogram both = {0};
+    for (size_t lane = 0; lane < BM_DIRECTIONS; lane++) {
+        const bm_u64s *counts = &port->details[lane].latencies.counts;
+        for (size_t i = 0; i < counts->count; i++)
+            page->out_of_memory |= !bm_histogram_add(&both, bm_histogram_floor(i), counts->items[i]);
+    }
+    const uint64_t p99 = bm_histogram_quantile(&both, 990, flow->latency_min, flow->latency_max);
+    free(both.counts.items);
+    return port->has_detail && flow->transactions > 0 ? p99 : BM_UNKNOWN;
+}
+
+void bm_table_ports(const bm_listing *l)
+{
+    if (l->ports.count == 0)
+        return;
+    bm_page_heading(l->page, "Ports, busiest first; latency in cycles, and its mean in ns");
+    bm_grid grid = start_grid(l, "nlrrrrrrrrr", "nlrrrrrrrrrr", "busy|reads|writes|mean|p99|max|ns");
+    for (size_t i = 0; i < l->ports.count; i++) {
+        const bm_port *port = l->ports.items[i];
+        const bm_flow flow = bm_port_flow(&port->total);
+        add_identity(&grid, l, port);
+        bm_cell_share(&grid, port->total.busy_cycles, port->total.period.cycles);
+        bm_grid_count(&grid, port->total.flows[BM_READ].transactions);
+        bm_grid_count(&grid, port->total.flows[BM_WRITE].transactions);
+        bm_cell_mean(&grid, flow.latency_sum, flow.transactions);
+        bm_grid_count(&grid, p99_of(l->page, port, &flow));
+        bm_grid_count(&grid, flow.transactions ? flow.latency_max : BM_UNKNOWN);
+        if (flow.transactions > 0 && flow.latency_sum != BM_UNKNOWN && port->identity.clock_hz > 0)
+            bm_grid_cell(&grid, "%s%s", port->identity.clock_varies ? "~" : "",
+                         bm_label_number((double)flow.latency_sum / (double)flow.transactions * 1e9 /
+                                         port->identity.clock_hz).text);
+        else
+            bm_grid_cell(&grid, "-");
+    }
+    bm_grid_finish(&grid);
+}
+
+void bm_table_streams(const bm_listing *l)
+{
+    if (l->streams.count == 0)
+        return;
+    bm_page_heading(l->page, "Streams, busiest first");
+    bm_grid grid = start_grid(l, "nlrrrrr", "nlrrrrrr", "stalled|beats|packets");
+    for (size_t i = 0; i < l->streams.count; i++) {
+        const bm_port *port = l->streams.items[i];
+        add_identity(&grid, l, port);
+        bm_cell_share(&grid, port->total.stall_cycles, port->total.period.cycles);
+        bm_grid_count(&grid, port->total.flows[BM_STREAM].beats);
+        bm_grid_count(&grid, port->total.packets);
+    }
+    bm_grid_finish(&grid);
+}

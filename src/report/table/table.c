@@ -1,0 +1,183 @@
+/* What the tables list, and in which order they come. */
+#include "base/text.h"
+#include "report/chip.h"
+#include "report/cpu_reports.h"
+#include "report/table/sections.h"
+#include "report/trace_report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_PORTS = 24, MOST_ARBITERS = 3 };
+
+typedef struct {
+    size_t idle_ports, inner_ports, quieter_ports, idle_arbiters, other_arbiters;
+} left_out;
+
+static int busiest_port_first(const void *a, const void *b)
+{
+    const bm_port *x = *(const bm_port *const *)a, *y = *(const bm_port *const *)b;
+    const bm_flow one = bm_port_flow(&x->total), other = bm_port_flow(&y->total);
+    const bm_u128 load = (bm_u128)one.beats * BM_MAX(y->total.period.cycles, 1);
+    const bm_u128 other_load = (bm_u128)other.beats * BM_MAX(x->total.period.cycles, 1);
+    return load != other_load ? BM_ORDER(other_load, load)
+                              : bm_text_natural_order(x->identity.name, y->identity.name);
+}
+
+static uint64_t total_wait(const bm_arbiter *arbiter)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < arbiter->master_count; i++)
+        if (arbiter->total.masters[i].wait_cycles != BM_UNKNOWN)
+            sum += arbiter->total.masters[i].wait_cycles;
+    return sum;
+}
+
+static int most_contended_first(const void *a, const void *b)
+{
+    const bm_arbiter *x = *(const bm_arbiter *const *)a, *y = *(const bm_arbiter *const *)b;
+    if (total_wait(x) != total_wait(y))
+        return BM_ORDER(total_wait(y), total_wait(x));
+    return bm_text_natural_order(x->identity.name, y->identity.name);
+}
+
+static bool is_idle(const bm_port *port)
+{
+    return port->total.busy_cycles == 0 && bm_port_flow(&port->total).beats == 0;
+}
+
+static bool list_buses(bm_listing *l, left_out *left)
+{
+    const bool all = l->page->all;
+    for (size_t i = 0; i < l->result->ports.count; i++) {
+        const bm_port *port = &l->result->ports.items[i];
+        if (!all && (port->identity.inner || is_idle(port)))
+            ++*(port->identity.inner ? &left->inner_ports : &left->idle_ports);
+        else if (port->is_stream ? !BM_PUSH(l->streams, port) : !BM_PUSH(l->ports, port))
+            return false;
+    }
+    for (size_t i = 0; i < l->result->arbiters.count; i++) {
+        const bm_arbiter *arbiter = &l->result->arbiters.items[i];
+        const bool is_unused = arbiter->total.owned_cycles == 0 && total_wait(arbiter) == 0;
+        if (!all && (arbiter->identity.inner || is_unused))
+            ++*(is_unused ? &left->idle_arbiters : &left->other_arbiters);
+        else if (!BM_PUSH(l->arbiters, arbiter))
+            return false;
+    }
+    BM_SORT(l->ports, busiest_port_first);
+    BM_SORT(l->streams, busiest_port_first);
+    BM_SORT(l->arbiters, most_contended_first);
+    return true;
+}
+
+static void cut(size_t *count, size_t most, size_t *left)
+{
+    *left += *count - BM_MIN(*count, most);
+    *count = BM_MIN(*count, most);
+}
+
+/* The listed ports, then streams, then arbiters; NULL after them. */
+static const bm_identity *listed(const bm_listing *l, size_t index, const bm_period **period)
+{
+    if (index < l->ports.count + l->streams.count) {
+        const bm_port *port =
+            index < l->ports.count ? l->ports.items[index] : l->streams.items[index - l->ports.count];
+        *period = &port->total.period;
+        return &port->identity;
+    }
+    index -= l->ports.count + l->streams.count;
+    if (index == l->arbiters.count)
+        return NULL;
+    *period = &l->arbiters.items[index]->total.period;
+    return &l->arbiters.items[index]->identity;
+}
+
+static void print_title(bm_listing *l)
+{
+    const bm_period *period = NULL, *other_period;
+    const bm_identity *first = listed(l, 0, &period), *other;
+    l->scope = first ? first->name : "";
+    l->scope_length = strlen(l->scope);
+    l->has_one_clock = first != NULL;
+    for (size_t i = 0; (other = listed(l, i, &other_period)); i++) {
+        while (l->scope_length > 0 && (l->scope[l->scope_length - 1] != '.' ||
+                                       strncmp(l->scope, other->name, l->scope_length) != 0))
+            l->scope_length--;
+        l->has_one_clock &= other->clock_hz == first->clock_hz;
+    }
+
+    const bm_result *result = l->result;
+    bm_label length = {""}, cycles = {""}, clock = {""};
+    if (result->end_ps > result->start_ps)
+        length = bm_label_of(": %s", bm_label_time(result->end_ps - result->start_ps).text);
+    if (first && l->has_one_clock)
+        cycles = bm_label_of(", %s cycles", bm_label_count(period->cycles).text);
+    if (first && l->has_one_clock && first->clock_hz > 0)
+        clock = bm_label_of(" at %s%s", first->clock_varies ? "a mean " : "",
+                            bm_label_hz(first->clock_hz).text);
+    bm_page_say(l->page, "", "%s%s%s%s%s%s%s%.*s", result->file, length.text,
+                result->start_ps ? " from " : "",
+                result->start_ps ? bm_label_moment(result->start_ps).text : "", cycles.text,
+                clock.text, l->scope_length ? "; names are under " : "",
+                (int)l->scope_length - (l->scope_length > 0), l->scope);
+}
+
+static void print_sentences(bm_page *page, const char *heading, const bm_texts *sentences)
+{
+    if (sentences->count > 0)
+        bm_page_heading(page, "%s", heading);
+    for (size_t i = 0; i < sentences->count; i++)
+        bm_page_say(page, "  - ", "%s", sentences->items[i]);
+}
+
+static void print_left_out(bm_page *page, const left_out *left)
+{
+    const struct {
+        size_t count;
+        const char *what;
+    } kinds[] = {
+        {left->quieter_ports, "quieter port"},   {left->idle_ports, "idle port"},
+        {left->inner_ports, "inner handshake"},  {left->other_arbiters, "other arbiter"},
+        {left->idle_arbiters, "idle arbiter"},
+    };
+    char list[BM_COUNT(kinds) * 64] = "";
+    for (size_t i = 0, used = 0; i < BM_COUNT(kinds); i++)
+        if (kinds[i].count > 0)
+            used += (size_t)snprintf(list + used, sizeof list - used, "%s%s %s%s", used ? ", " : "",
+                                     bm_label_count(kinds[i].count).text, kinds[i].what,
+                                     bm_plural(kinds[i].count));
+    if (*list) {
+        fputc('\n', page->out);
+        bm_page_say(page, "", "Not listed: %s (--all lists them).", list);
+    }
+}
+
+void bm_report_table(bm_page *page, const bm_result *result)
+{
+    bm_listing l = {.page = page, .result = result};
+    left_out left = {0};
+    page->out_of_memory |= !list_buses(&l, &left);
+    if (!page->all) {
+        cut(&l.ports.count, MOST_PORTS, &left.quieter_ports);
+        cut(&l.streams.count, MOST_PORTS, &left.quieter_ports);
+        cut(&l.arbiters.count, MOST_ARBITERS, &left.other_arbiters);
+    }
+    print_title(&l);
+    print_sentences(page, "Findings", &result->findings);
+    bm_table_ports(&l);
+    bm_table_streams(&l);
+    bm_table_arbiters(&l);
+    bm_table_siblings(&l);
+    bm_table_latency(&l);
+    bm_table_traffic(&l);
+    bm_table_slowest(&l);
+    bm_table_windows(&l);
+    bm_report_chip_table(page, result);
+    bm_table_cpu(page, &result->cpu);
+    bm_table_trace(page, result->trace);
+    print_left_out(page, &left);
+    print_sentences(page, "Warnings", &result->warnings);
+    free(l.ports.items);
+    free(l.streams.items);
+    free(l.arbiters.items);
+}

@@ -1,0 +1,114 @@
+/* What the transactions were: where their latency went, where they went, and the slowest. */
+#include "report/slowest.h"
+#include "report/table/sections.h"
+
+#include <inttypes.h>
+
+static const char *const directions[] = {[BM_READ] = "read", [BM_WRITE] = "write"};
+
+static void add_latency_row(bm_grid *grid, const bm_port *port, size_t lane, const char *name)
+{
+    const bm_flow *flow = &port->total.flows[lane];
+    const bm_latency_parts *parts = &port->details[lane].parts;
+    bm_grid_cell(grid, "%s", name);
+    bm_grid_cell(grid, "%s", directions[lane]);
+    bm_cell_mean(grid, flow->latency_sum, flow->transactions);
+    bm_cell_mean(grid, parts->accept, flow->transactions);
+    bm_cell_mean(grid, parts->response, flow->transactions);
+    bm_cell_mean(grid, parts->transfer, flow->transactions);
+    bm_cell_mean(grid, parts->backpressure, flow->transactions);
+    bm_cell_mean(grid, flow->beats, flow->transactions);
+    if (!*name) {
+        bm_grid_cells(grid, "|");
+        return;
+    }
+    bm_cell_mean(grid, port->outstanding_sum, port->total.period.cycles);
+    bm_grid_count(grid, port->outstanding_peak);
+}
+
+void bm_table_latency(const bm_listing *l)
+{
+    bm_grid grid = bm_grid_start(l->page, "nlrrrrrrrr");
+    for (size_t i = 0; i < l->ports.count; i++) {
+        const bm_port *port = l->ports.items[i];
+        const char *name = bm_listing_name(l, port->identity.name);
+        for (size_t lane = 0; lane < BM_DIRECTIONS && port->has_detail; lane++) {
+            if (port->total.flows[lane].transactions == 0)
+                continue;
+            if (grid.cells.count == 0) {
+                bm_page_heading(l->page, "Where the latency goes, in mean cycles; beats a burst; "
+                                         "transactions open at once");
+                bm_grid_cells(&grid, "port||total|accept|response|transfer|stalled|beats|open|peak");
+            }
+            add_latency_row(&grid, port, lane, name);
+            name = "";
+        }
+    }
+    bm_grid_finish(&grid);
+}
+
+static void add_traffic(bm_grid *grid, const bm_listing *l, const bm_port *port, size_t lane,
+                        const bm_traffic *traffic)
+{
+    if (traffic->flow.transactions == 0)
+        return;
+    if (grid->cells.count == 0) {
+        bm_page_heading(l->page, "Traffic by %s; latency in cycles", traffic->range ? "address" : "ID");
+        bm_grid_cells(grid, traffic->range ? "port||range" : "port||ID");
+        bm_grid_cells(grid, "transactions|MB/s|errors|mean|max");
+    }
+    bm_grid_cell(grid, "%s", bm_listing_name(l, port->identity.name));
+    bm_grid_cell(grid, "%s", directions[lane]);
+    if (traffic->range)
+        bm_grid_cell(grid, "%s", traffic->range);
+    else
+        bm_grid_cell(grid, "%" PRIu64, traffic->id);
+    bm_grid_count(grid, traffic->flow.transactions);
+    bm_cell_megabytes(grid, &port->total.period, traffic->flow.bytes);
+    bm_grid_count(grid, traffic->flow.errors);
+    bm_cell_mean(grid, traffic->flow.latency_sum, traffic->flow.transactions);
+    bm_grid_count(grid, traffic->flow.latency_max);
+}
+
+static void print_traffic(const bm_listing *l, bool by_range)
+{
+    bm_grid grid = bm_grid_start(l->page, "nlnrrrrr");
+    for (size_t i = 0; i < l->ports.count; i++) {
+        for (size_t lane = 0; lane < BM_DIRECTIONS; lane++) {
+            const bm_flow_detail *detail = &l->ports.items[i]->details[lane];
+            const bm_traffic *rows = by_range ? detail->by_range.items : detail->by_id.items;
+            for (size_t row = 0; row < (by_range ? detail->by_range.count : detail->by_id.count); row++)
+                add_traffic(&grid, l, l->ports.items[i], lane, &rows[row]);
+        }
+    }
+    bm_grid_finish(&grid);
+}
+
+void bm_table_traffic(const bm_listing *l)
+{
+    print_traffic(l, true);
+    if (l->page->all || l->ports.count == 1)
+        print_traffic(l, false);
+}
+
+void bm_table_slowest(const bm_listing *l)
+{
+    const bm_slowest all = bm_slowest_of(l->result);
+    if (all.count == 0)
+        return;
+    bm_page_heading(l->page, "Slowest transactions");
+    bm_grid grid = bm_grid_start(l->page, "nlrrrrr");
+    bm_grid_cells(&grid, "port||cycles|start|end|ID|address");
+    for (size_t i = 0; i < all.count; i++) {
+        const bm_slow_transaction *slow = all.items[i].transaction;
+        bm_grid_cell(&grid, "%s", bm_listing_name(l, all.items[i].port->identity.name));
+        bm_grid_cell(&grid, "%s", directions[slow->write]);
+        bm_grid_count(&grid, slow->latency);
+        bm_grid_label(&grid, bm_label_moment(slow->start_ps));
+        bm_grid_label(&grid, bm_label_moment(slow->end_ps));
+        bm_grid_label(&grid, slow->has_id ? bm_label_of("%" PRIu64, slow->id) : (bm_label){"-"});
+        bm_grid_label(&grid, slow->has_address ? bm_label_of("0x%08" PRIx64, slow->address)
+                                               : (bm_label){"-"});
+    }
+    bm_grid_finish(&grid);
+}
