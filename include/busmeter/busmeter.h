@@ -26,7 +26,8 @@ bm_status bm_options_set(bm_options *options, const char *name, const char *valu
 
 /* Reads a waveform, a capture or a saved result; "-" is standard input. `options` may be NULL.
  * The caller frees *result, which is NULL after a failure. */
-bm_status bm_analyze(const char *path, const bm_options *options, bm_result **result, bm_error *err);
+bm_status bm_analyze(const char *path, const bm_options *options, bm_result **result,
+                     bm_error *err);
 void bm_result_free(bm_result *result);
 
 /* `format` is "table", "json" or "csv". */

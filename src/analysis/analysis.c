@@ -25,7 +25,8 @@ static bm_status check_options(const bm_options *options, bm_error *err)
 }
 
 /* An option that cannot apply is an error, since figures that ignore it would mislead. */
-static bm_status refuse_options(const bm_analysis *a, const char *what, bool has_time, bm_error *err)
+static bm_status refuse_options(const bm_analysis *a, const char *what, bool has_time,
+                                bm_error *err)
 {
     const bm_options *options = a->options;
     const struct {
@@ -70,7 +71,8 @@ static bm_status read_capture(bm_analysis *a, bm_error *err)
     const bm_options *options = a->options;
     BM_TRY(refuse_options(a, "a capture", true, err));
     BM_NEED(a->result = bm_result_new(bm_input_name(a->input), "capture"), err);
-    const bm_captured_options wanted = {{options->from, options->to, options->window}, options->elf};
+    const bm_captured_options wanted = {{options->from, options->to, options->window},
+                                        options->elf};
     bm_captured *captured = bm_captured_new(a->result, &wanted);
     BM_NEED(captured, err);
     const bm_status status = feed_capture(a, captured, err);
@@ -174,7 +176,8 @@ static bm_status open_input(bm_analysis *a, const char *path, const bm_options *
     return BM_OK;
 }
 
-bm_status bm_analysis_run(bm_analysis *a, const char *path, const bm_options *options, bm_error *err)
+bm_status bm_analysis_run(bm_analysis *a, const char *path, const bm_options *options,
+                          bm_error *err)
 {
     bm_span head;
     BM_TRY(open_input(a, path, options, &head, err));

@@ -29,21 +29,22 @@ static bm_status warn_of_file(bm_analysis *a, bm_error *err)
     bm_texts *list = &result->warnings;
     const bm_spool *spool = &a->wave.spool;
     if (result->truncated)
-        BM_TRY(bm_result_say(result, list, err,
-                             "the file is truncated, as a killed run leaves it; the figures stop at "
-                             "its last whole timestamp, %s",
-                             bm_label_moment(result->end_ps).text));
+        BM_TRY(
+            bm_result_say(result, list, err,
+                          "the file is truncated, as a killed run leaves it; the figures stop at "
+                          "its last whole timestamp, %s",
+                          bm_label_moment(result->end_ps).text));
     if (a->wave.timescale != BM_TICK_STATED)
-        BM_TRY(bm_result_say(result, list, err,
-                             "%s, so times and rates assume that its unit is %s; counts of cycles "
-                             "do not depend on that",
-                             a->wave.timescale == BM_TICK_MISSING
-                                 ? "the file has no timescale"
-                                 : "by its timescale the run would take months",
-                             a->wave.timescale == BM_TICK_MISSING
-                                 ? "1 ns"
-                                 : bm_label_time(bm_spool_ps(spool, 1)).text));
-    const uint64_t off = spool->end - spool->start - bm_spool_recorded(spool, spool->start, spool->end);
+        BM_TRY(bm_result_say(
+            result, list, err,
+            "%s, so times and rates assume that its unit is %s; counts of cycles "
+            "do not depend on that",
+            a->wave.timescale == BM_TICK_MISSING ? "the file has no timescale"
+                                                 : "by its timescale the run would take months",
+            a->wave.timescale == BM_TICK_MISSING ? "1 ns"
+                                                 : bm_label_time(bm_spool_ps(spool, 1)).text));
+    const uint64_t off =
+        spool->end - spool->start - bm_spool_recorded(spool, spool->start, spool->end);
     if (off > 0)
         BM_TRY(bm_result_say(result, list, err,
                              "dumping was off for %s ($dumpoff); that time is left out, and what "
@@ -67,19 +68,20 @@ static bm_status warn_of_clocks(bm_analysis *a, bm_error *err)
                              "--clock-period is not used, since every port has a clock");
     if (found->unclocked == 0 || found->wave->spool.blocks.count == 0)
         return BM_OK;
-    return bm_result_say(result, &result->warnings, err,
-                         "no clock was found for %zu port%s, so %s not measured; if the dump has "
-                         "none, as a logic analyser's has not, give its period with --clock-period, "
-                         "and otherwise name the clock with --config",
-                         found->unclocked, bm_plural(found->unclocked),
-                         found->unclocked == 1 ? "it is" : "they are");
+    return bm_result_say(
+        result, &result->warnings, err,
+        "no clock was found for %zu port%s, so %s not measured; if the dump has "
+        "none, as a logic analyser's has not, give its period with --clock-period, "
+        "and otherwise name the clock with --config",
+        found->unclocked, bm_plural(found->unclocked),
+        found->unclocked == 1 ? "it is" : "they are");
 }
 
 bm_status bm_waveform_discover(bm_analysis *a, const bm_wave_format *format, bm_error *err)
 {
     const bm_options *options = a->options;
-    const bm_read_options reading = {
-        .threads = options->threads ? options->threads : bm_threads_available()};
+    const bm_read_options reading = {.threads = options->threads ? options->threads
+                                                                 : bm_threads_available()};
     BM_NEED(a->result = bm_result_new(bm_input_name(a->input), format->name), err);
     if (options->config)
         BM_TRY(bm_config_load(&a->config, options->config, err));
@@ -110,15 +112,16 @@ static bm_status explain_nothing(bm_analysis *a, bm_error *err)
     if (a->wave.spool.blocks.count == 0)
         return bm_result_say(result, &result->warnings, err,
                              "no ports were measured: the file has names but no values");
-    BM_TRY(bm_result_say(result, &result->warnings, err,
-                         "no ports were found among %s signals; %s, and --config adds a port with "
-                         "other names%s",
-                         bm_label_count(a->wave.header.vars.count).text,
-                         found->near_misses.count ? "'busmeter ports' lists every near miss"
-                                                  : "none is named as a known protocol's are",
-                         found->unclocked || found->clock_period || found->has_clock_names
-                             ? ""
-                             : ". The dump has no clock either: give its period with --clock-period"));
+    BM_TRY(
+        bm_result_say(result, &result->warnings, err,
+                      "no ports were found among %s signals; %s, and --config adds a port with "
+                      "other names%s",
+                      bm_label_count(a->wave.header.vars.count).text,
+                      found->near_misses.count ? "'busmeter ports' lists every near miss"
+                                               : "none is named as a known protocol's are",
+                      found->unclocked || found->clock_period || found->has_clock_names
+                          ? ""
+                          : ". The dump has no clock either: give its period with --clock-period"));
     for (size_t i = 0; i < found->near_misses.count && i < MISSES_IN_WARNING; i++) {
         const bm_near_miss *miss = &found->near_misses.items[i];
         BM_TRY(bm_result_say(result, &result->warnings, err, "%s is nearly %s, but lacks %s",
@@ -129,8 +132,9 @@ static bm_status explain_nothing(bm_analysis *a, bm_error *err)
 
 bm_status bm_no_such_port(const char *file, const char *glob, const char *closest, bm_error *err)
 {
-    return bm_fail(err, BM_ERR_USAGE, BM_IN_FILE(file), "--port '%s' matches no port or arbiter%s%s",
-                   glob, closest ? "; the closest is " : "", closest ? closest : "");
+    return bm_fail(err, BM_ERR_USAGE, BM_IN_FILE(file),
+                   "--port '%s' matches no port or arbiter%s%s", glob,
+                   closest ? "; the closest is " : "", closest ? closest : "");
 }
 
 /* Marks the buses that a glob names; those are then listed, whatever they are. */
@@ -142,7 +146,9 @@ static bm_status select_buses(bm_analysis *a, const char *glob, bm_error *err)
         bm_candidate *bus = a->found.buses.items[i];
         for (const bm_candidate *copy = bus; copy; copy = copy->next_copy) {
             const bool matches = bm_text_glob(glob, copy->name);
-            const unsigned distance = matches ? 0 : least ? 1 + bm_text_distance(glob, copy->name) : 1;
+            const unsigned distance = matches ? 0
+                                      : least ? 1 + bm_text_distance(glob, copy->name)
+                                              : 1;
             closest = distance < least ? copy->name : closest;
             least = BM_MIN(least, distance);
             bus->is_selected |= matches;
@@ -185,9 +191,11 @@ static bm_status plan(bm_analysis *a, bm_selection *selection, bm_error *err)
         BM_TRY(bm_measure_rises(spool, a->window_signal, &a->window_cuts, err));
         if (a->window_cuts.count == 0)
             BM_TRY(bm_result_say(a->result, &a->result->warnings, err,
-                                 "%s never rises, so there is only one window", options->window_on));
+                                 "%s never rises, so there is only one window",
+                                 options->window_on));
     } else if (options->for_picture && options->window.kind == BM_UNSET) {
-        const bm_zs from = options->from.kind == BM_TIME ? BM_MAX(options->from.time, start) : start;
+        const bm_zs from =
+            options->from.kind == BM_TIME ? BM_MAX(options->from.time, start) : start;
         const bm_zs to = options->to.kind == BM_TIME ? BM_MIN(options->to.time, end) : end;
         selection->window = picture_window(&a->found, to - BM_MIN(from, to));
     }
@@ -276,9 +284,8 @@ bm_status bm_waveform_measure(bm_analysis *a, bm_error *err)
     const size_t count = order_buses(a, &ports, &arbiters);
 
     bm_measurement *m = &a->measurement;
-    *m = (bm_measurement){.found = &a->found,
-                          .result = a->result,
-                          .windows_for_inner = !a->options->for_picture};
+    *m = (bm_measurement){
+        .found = &a->found, .result = a->result, .windows_for_inner = !a->options->for_picture};
     BM_TRY(plan(a, &m->selection, err));
     BM_TRY(bm_measure(m, a->found.buses.items, count, err));
     BM_TRY(bm_diagnose_arbiters(a->result, &m->activity, err));

@@ -10,20 +10,22 @@
 #include <unistd.h>
 
 static const bm_flag format_flag = {
-    "format", "NAME", "table (the default), json, csv, html, perfetto or folded; jsonl for --events",
-    0, false};
-static const bm_flag window_flag = {"window", "LENGTH", "also give the figures in windows this long",
-                                    0, true};
-static const bm_flag window_on_flag = {"window-on", "SIGNAL",
-                                       "start a new window each time that this signal rises", 0, true};
-static const bm_flag all_flag = {"all", NULL, "list all that the tables sum up in a line", 0, false};
+    "format", "NAME",
+    "table (the default), json, csv, html, perfetto or folded; jsonl for --events", 0, false};
+static const bm_flag window_flag = {"window", "LENGTH",
+                                    "also give the figures in windows this long", 0, true};
+static const bm_flag window_on_flag = {
+    "window-on", "SIGNAL", "start a new window each time that this signal rises", 0, true};
+static const bm_flag all_flag = {"all", NULL, "list all that the tables sum up in a line", 0,
+                                 false};
 static const bm_flag gtkwave_flag = {
     "gtkwave", "FILE", "save a GTKWave view of the slowest transactions (.gtkw)", 0, false};
-static const bm_flag surfer_flag = {"surfer", "FILE", "save the same as commands for Surfer (.sucl)",
-                                    0, false};
-static const bm_flag elf_flag = {"elf", "FILE", "the chip's program, to name a capture's samples", 0,
-                                 true};
-static const bm_flag events_flag = {"events", NULL, "list a capture's trace, event by event", 0, false};
+static const bm_flag surfer_flag = {"surfer", "FILE",
+                                    "save the same as commands for Surfer (.sucl)", 0, false};
+static const bm_flag elf_flag = {"elf", "FILE", "the chip's program, to name a capture's samples",
+                                 0, true};
+static const bm_flag events_flag = {"events", NULL, "list a capture's trace, event by event", 0,
+                                    false};
 
 typedef struct {
     const bm_analysis *analysis;
@@ -113,8 +115,9 @@ static bm_status list_events(const bm_arguments *arguments, bm_error *err)
         return bm_fail(err, BM_ERR_USAGE, BM_NOWHERE,
                        "--events is written as text, csv or jsonl, not as '%s'", format);
     if (options->from.kind == BM_CYCLES || options->to.kind == BM_CYCLES)
-        return bm_fail(err, BM_ERR_USAGE, BM_NOWHERE,
-                       "with --events, --from and --to are times, since a trace has several clocks");
+        return bm_fail(
+            err, BM_ERR_USAGE, BM_NOWHERE,
+            "with --events, --from and --to are times, since a trace has several clocks");
 
     BM_TRY(bm_timeline_open(arguments->operand, &l.timeline, err));
     const bm_status status =
@@ -153,9 +156,10 @@ const bm_command bm_analyze_command = {
     .examples = (const char *const[]){"busmeter analyze run.fst",
                                       "busmeter analyze run.fst --port '*dma*' --window 10us",
                                       "busmeter analyze run.fst -o report.html", NULL},
-    .flags = (const bm_flag *const[]){&bm_flag_output, &format_flag, &all_flag, &bm_flag_port,
-                                      &bm_flag_from, &bm_flag_to, &window_flag, &window_on_flag,
-                                      &bm_flag_config, &bm_flag_clock_period, &gtkwave_flag,
-                                      &surfer_flag, &elf_flag, &events_flag, &bm_flag_threads, NULL},
+    .flags =
+        (const bm_flag *const[]){&bm_flag_output, &format_flag, &all_flag, &bm_flag_port,
+                                 &bm_flag_from, &bm_flag_to, &window_flag, &window_on_flag,
+                                 &bm_flag_config, &bm_flag_clock_period, &gtkwave_flag,
+                                 &surfer_flag, &elf_flag, &events_flag, &bm_flag_threads, NULL},
     .run = run,
 };

@@ -6,12 +6,15 @@
 enum { MOST_FLAGS = 32 };
 
 const bm_flag bm_flag_output = {
-    "output", "FILE", "write to FILE, whole or not at all; its extension picks the format", 'o', false};
-const bm_flag bm_flag_config = {
-    "config", "YAML", "pin or correct what discovery finds, and name masters", 0, true};
+    "output", "FILE", "write to FILE, whole or not at all; its extension picks the format", 'o',
+    false};
+const bm_flag bm_flag_config = {"config", "YAML",
+                                "pin or correct what discovery finds, and name masters", 0, true};
 const bm_flag bm_flag_port = {
-    "port", "GLOB", "only ports and arbiters with a name or alias like this; may be repeated", 0, true};
-const bm_flag bm_flag_from = {"from", "WHEN", "start counting here, as in 4us or 1000cycles", 0, true};
+    "port", "GLOB", "only ports and arbiters with a name or alias like this; may be repeated", 0,
+    true};
+const bm_flag bm_flag_from = {"from", "WHEN", "start counting here, as in 4us or 1000cycles", 0,
+                              true};
 const bm_flag bm_flag_to = {"to", "WHEN", "stop counting here", 0, true};
 const bm_flag bm_flag_clock_period = {
     "clock-period", "TIME", "the clock of a dump that has none, as in 10ns or 100MHz", 0, true};
@@ -51,7 +54,8 @@ static bm_status read_flag(bm_arguments *arguments, const bm_command *command, c
         return bm_fail(err, BM_ERR_USAGE, BM_NOWHERE, "--%s needs a value: %s", flag->name,
                        flag->value);
     BM_NEED(BM_PUSH(arguments->given, given), err);
-    return flag->is_option ? bm_options_set(arguments->options, flag->name, given.value, err) : BM_OK;
+    return flag->is_option ? bm_options_set(arguments->options, flag->name, given.value, err)
+                           : BM_OK;
 }
 
 bm_status bm_arguments_parse(bm_arguments *arguments, const bm_command *command, char **argv,
@@ -106,7 +110,8 @@ void bm_command_help(const bm_command *command)
         const bm_flag *flag = *next;
         const bm_label letter = flag->letter ? bm_label_of("-%c,", flag->letter) : (bm_label){""};
         const bm_label usage = bm_label_of("--%s %s", flag->name, flag->value ? flag->value : "");
-        bm_page_say(&page, bm_label_of("  %-4s%-21s", letter.text, usage.text).text, "%s", flag->help);
+        bm_page_say(&page, bm_label_of("  %-4s%-21s", letter.text, usage.text).text, "%s",
+                    flag->help);
     }
     puts("\nexamples:");
     for (const char *const *example = command->examples; *example; example++)

@@ -71,7 +71,8 @@ int main(int argc, char **argv)
         return EXIT_BAD_INPUT;
     }
     bm_error err;
-    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0) {
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 ||
+        strcmp(argv[1], "help") == 0) {
         print_help(stdout);
     } else if (strcmp(argv[1], "--version") == 0) {
         puts("busmeter " BM_VERSION);

@@ -5,8 +5,8 @@
 #include <strings.h>
 
 static const bm_flag format_flag = {"format", "NAME", "table (the default) or json", 0, false};
-static const bm_flag all_flag = {"all", NULL, "also inner handshakes, and every alias and near miss",
-                                 0, false};
+static const bm_flag all_flag = {"all", NULL,
+                                 "also inner handshakes, and every alias and near miss", 0, false};
 static const bm_flag write_config_flag = {
     "write-config", "YAML", "save the findings as a configuration, to edit and give to --config", 0,
     false};
@@ -35,7 +35,8 @@ static bm_status write_reports(const bm_arguments *arguments, const report *r, b
     if (config)
         BM_TRY(bm_cli_write(arguments, config, write_report, &yaml, err));
     if (!config || strcmp(config, "-") != 0)
-        BM_TRY(bm_cli_write(arguments, bm_argument(arguments, &bm_flag_output), write_report, r, err));
+        BM_TRY(
+            bm_cli_write(arguments, bm_argument(arguments, &bm_flag_output), write_report, r, err));
     bm_cli_warn_all(&r->analysis->result->warnings);
     return BM_OK;
 }
@@ -51,7 +52,8 @@ static bm_status run(const bm_arguments *arguments, bm_error *err)
         r.write = bm_report_found_json;
     else if (strcasecmp(format, "table") != 0 && strcasecmp(format, "txt") != 0)
         return bm_fail(err, BM_ERR_USAGE, BM_NOWHERE,
-                       "'ports' writes a table or json, not '%s'; --write-config writes YAML", format);
+                       "'ports' writes a table or json, not '%s'; --write-config writes YAML",
+                       format);
 
     bm_status status = bm_analysis_discover(&analysis, arguments->operand, arguments->options, err);
     if (status == BM_OK)

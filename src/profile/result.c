@@ -164,6 +164,41 @@ size_t bm_arbiter_blocker(const bm_arbiter *arbiter, size_t master)
     return most;
 }
 
+static double speed_of(const bm_port_counts *window)
+{
+    const bm_flow flow = bm_port_flow(window);
+    return bm_period_rate(&window->period, flow.bytes == BM_UNKNOWN ? flow.beats : flow.bytes);
+}
+
+static bool is_whole(const bm_port_counts *window, uint64_t most_cycles)
+{
+    const bm_period *period = &window->period;
+    return (period->reset_cycles == 0 || period->reset_cycles == BM_UNKNOWN) &&
+           period->cycles >= most_cycles / 2;
+}
+
+bool bm_port_extremes(const bm_port *port, const bm_port_counts **best,
+                      const bm_port_counts **worst)
+{
+    const bm_port_counts *windows = port->windows.items;
+    uint64_t most_cycles = 0;
+    bool any_whole = false;
+    for (size_t i = 0; i < port->windows.count; i++)
+        most_cycles = BM_MAX(most_cycles, windows[i].period.cycles);
+    for (size_t i = 0; i < port->windows.count; i++)
+        any_whole |= is_whole(&windows[i], most_cycles);
+
+    *best = *worst = NULL;
+    for (size_t i = 0; i < port->windows.count; i++) {
+        const double speed = speed_of(&windows[i]);
+        if (speed < 0 || (any_whole && !is_whole(&windows[i], most_cycles)))
+            continue;
+        *best = !*best || speed > speed_of(*best) ? &windows[i] : *best;
+        *worst = !*worst || speed < speed_of(*worst) ? &windows[i] : *worst;
+    }
+    return *best != NULL;
+}
+
 bm_flow bm_port_flow(const bm_port_counts *counts)
 {
     bm_flow both = counts->flows[BM_READ];

@@ -177,6 +177,11 @@ bool bm_identity_matches(const bm_identity *identity, const char *glob);
 /* The master behind which another waited longest, or SIZE_MAX for none. */
 size_t bm_arbiter_blocker(const bm_arbiter *arbiter, size_t master);
 
+/* The windows that moved most and least, in bytes a second or else in beats. Those that are cut
+ * short, or partly in reset, are left out while there are others. False if there is none. */
+bool bm_port_extremes(const bm_port *port, const bm_port_counts **best,
+                      const bm_port_counts **worst);
+
 /* Both directions together. */
 bm_flow bm_port_flow(const bm_port_counts *counts);
 /* `count` per second of the period, or a negative number if that is unknown. */

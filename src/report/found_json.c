@@ -15,7 +15,8 @@ static void write_signals(bm_json *json, bm_namer *namer, const bm_candidate *bu
     bm_json_object(json, "signals", BM_JSON_LINES);
     for (uint32_t i = 0; bus->protocol && i < bus->signal_count; i++)
         if (bm_signal_exists(&bus->signals[i]))
-            bm_json_text(json, bus->protocol->roles[i].name, bm_namer_signal(namer, &bus->signals[i]));
+            bm_json_text(json, bus->protocol->roles[i].name,
+                         bm_namer_signal(namer, &bus->signals[i]));
     if (!bus->protocol) {
         write_lines(json, namer, "grant", bm_grant_of(bus, 0), bus->master_count);
         write_lines(json, namer, "request", bm_request_of(bus, 0), bus->master_count);

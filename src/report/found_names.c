@@ -21,8 +21,9 @@ size_t bm_namer_lines(bm_namer *namer, const bm_signal *lines, uint32_t count,
     const bm_signal whole = {.slice = bm_header_whole(namer->header, lines[0].slice.var)};
     bool is_whole = whole.slice.width == count;
     for (uint32_t i = 0; i < count && is_whole; i++)
-        is_whole = lines[i].slice.var == whole.slice.var &&
-                   lines[i].slice.lsb == bm_header_element(namer->header, whole.slice, i, count).lsb;
+        is_whole =
+            lines[i].slice.var == whole.slice.var &&
+            lines[i].slice.lsb == bm_header_element(namer->header, whole.slice, i, count).lsb;
     for (uint32_t i = 0; i < count; i++)
         names[i] = bm_namer_signal(namer, is_whole ? &whole : &lines[i]);
     return is_whole ? 1 : count;

@@ -33,14 +33,16 @@ static void print_bus(bm_namer *namer, const bm_candidate *bus)
     bm_page *page = namer->page;
     const char *clock = bm_namer_signal(namer, &bus->clock_signal);
     const char *reset = bm_namer_signal(namer, &bus->reset);
-    bm_page_heading(page, "%s: %s%s", bus->name, bm_candidate_kind(bus), bus->is_active ? "" : ", idle");
+    bm_page_heading(page, "%s: %s%s", bus->name, bm_candidate_kind(bus),
+                    bus->is_active ? "" : ", idle");
     print_line(page, "clock", clock ? clock : "from --clock-period", "");
     print_line(page, "reset", reset ? reset : "none",
                !reset                   ? ""
                : bus->reset_active_high ? ", active high"
                                         : ", active low");
     for (uint32_t i = 0; bus->protocol && i < bus->signal_count; i++)
-        print_line(page, bus->protocol->roles[i].name, bm_namer_signal(namer, &bus->signals[i]), "");
+        print_line(page, bus->protocol->roles[i].name, bm_namer_signal(namer, &bus->signals[i]),
+                   "");
     if (!bus->protocol) {
         print_lines(namer, "grant", bm_grant_of(bus, 0), bus->master_count);
         print_line(page, "encoded_grant", bm_namer_signal(namer, bm_encoded_grant_of(bus)), "");
@@ -59,8 +61,8 @@ static void print_misses(bm_page *page, const bm_found *found)
     bm_page_heading(page, "Near misses, which --config can complete");
     bm_grid grid = bm_grid_start(page, "nll");
     bm_grid_cells(&grid, "name|nearly|lacks");
-    for (const bm_near_miss *miss = found->near_misses.items; miss < found->near_misses.items + shown;
-         miss++) {
+    for (const bm_near_miss *miss = found->near_misses.items;
+         miss < found->near_misses.items + shown; miss++) {
         bm_grid_cell(&grid, "%s", miss->name);
         bm_grid_cell(&grid, "%s", miss->protocol);
         bm_grid_cell(&grid, "%s", miss->lacks);

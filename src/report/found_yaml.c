@@ -39,7 +39,8 @@ static void write_arbiter(bm_namer *namer, const bm_candidate *bus)
 {
     FILE *out = namer->page->out;
     const char *names[BM_MAX_MASTERS];
-    write_list(out, "grant", names, bm_namer_lines(namer, bm_grant_of(bus, 0), bus->master_count, names));
+    write_list(out, "grant", names,
+               bm_namer_lines(namer, bm_grant_of(bus, 0), bus->master_count, names));
     write_key(out, "    ", "encoded_grant", bm_namer_signal(namer, bm_encoded_grant_of(bus)));
     write_key(out, "    ", "grant_valid", bm_namer_signal(namer, bm_grant_valid_of(bus)));
     const size_t requests = bm_namer_lines(namer, bm_request_of(bus, 0), bus->master_count, names);
@@ -57,7 +58,8 @@ static void write_port(bm_namer *namer, const bm_candidate *bus)
     FILE *out = namer->page->out;
     fprintf(out, "    protocol: %s\n    signals:\n", bm_candidate_kind(bus));
     for (uint32_t i = 0; i < bus->signal_count; i++)
-        write_key(out, "      ", bus->protocol->roles[i].name, bm_namer_signal(namer, &bus->signals[i]));
+        write_key(out, "      ", bus->protocol->roles[i].name,
+                  bm_namer_signal(namer, &bus->signals[i]));
     for (size_t i = 0; bus->config && i < bus->config->signal_count; i++)
         if (bus->config->signals[i].signal.is_none)
             fprintf(out, "      %s: none\n", bus->config->signals[i].role.text);

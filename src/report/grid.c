@@ -80,7 +80,8 @@ static void fit_widths(const bm_grid *grid, size_t columns, size_t *widths)
     for (; total > BM_PAGE_COLUMNS; total--) {
         size_t *widest = NULL;
         for (size_t column = 0; column < columns; column++)
-            if (bm_to_lower(grid->layout[column]) == 'n' && widths[column] > (widest ? *widest : SHORTEST_NAME))
+            if (bm_to_lower(grid->layout[column]) == 'n' &&
+                widths[column] > (widest ? *widest : SHORTEST_NAME))
                 widest = &widths[column];
         if (!widest)
             return;

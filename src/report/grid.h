@@ -26,8 +26,8 @@ typedef struct {
 } bm_grid;
 
 /* `layout` has a letter for each column: 'l' for left-aligned, 'r' for right-aligned, 'n' for a
- * name, which gives up its start when the page is too narrow, and 'N' for a right-aligned name. Cells are added row by row, and the
- * first row is the heading. */
+ * name, which gives up its start when the page is too narrow, and 'N' for a right-aligned name.
+ * Cells are added row by row, and the first row is the heading. */
 bm_grid bm_grid_start(bm_page *page, const char *layout);
 void bm_grid_cell(bm_grid *grid, const char *format, ...) BM_PRINTF(2, 3);
 void bm_grid_label(bm_grid *grid, bm_label label);

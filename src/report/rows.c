@@ -3,17 +3,59 @@
 #include <string.h>
 
 enum {
-    START_PS, END_PS, CYCLES, RESET_CYCLES, UNKNOWN_CYCLES, BUSY_CYCLES, TRANSACTIONS, BEATS, BYTES,
-    ERRORS, LATENCY_MIN, LATENCY_MAX, LATENCY_SUM, LATENCY_P50, UNFINISHED = LATENCY_P50 + 4, ORPHANS,
-    PACKETS, STALL_CYCLES, OWNED_CYCLES, UNREQUESTED_CYCLES, WAIT_CYCLES, LONGEST_WAIT_CYCLES,
-    PARKED_CYCLES, ARBITER_OWNED_CYCLES,
+    START_PS,
+    END_PS,
+    CYCLES,
+    RESET_CYCLES,
+    UNKNOWN_CYCLES,
+    BUSY_CYCLES,
+    TRANSACTIONS,
+    BEATS,
+    BYTES,
+    ERRORS,
+    LATENCY_MIN,
+    LATENCY_MAX,
+    LATENCY_SUM,
+    LATENCY_P50,
+    UNFINISHED = LATENCY_P50 + 4,
+    ORPHANS,
+    PACKETS,
+    STALL_CYCLES,
+    OWNED_CYCLES,
+    UNREQUESTED_CYCLES,
+    WAIT_CYCLES,
+    LONGEST_WAIT_CYCLES,
+    PARKED_CYCLES,
+    ARBITER_OWNED_CYCLES,
 };
 
 const char *const bm_column_names[BM_COLUMNS] = {
-    "start_ps", "end_ps", "cycles", "reset_cycles", "unknown_cycles", "busy_cycles", "transactions",
-    "beats", "bytes", "errors", "latency_min", "latency_max", "latency_sum", "latency_p50",
-    "latency_p90", "latency_p99", "latency_p999", "unfinished", "orphans", "packets", "stall_cycles",
-    "owned_cycles", "unrequested_cycles", "wait_cycles", "longest_wait_cycles", "parked_cycles",
+    "start_ps",
+    "end_ps",
+    "cycles",
+    "reset_cycles",
+    "unknown_cycles",
+    "busy_cycles",
+    "transactions",
+    "beats",
+    "bytes",
+    "errors",
+    "latency_min",
+    "latency_max",
+    "latency_sum",
+    "latency_p50",
+    "latency_p90",
+    "latency_p99",
+    "latency_p999",
+    "unfinished",
+    "orphans",
+    "packets",
+    "stall_cycles",
+    "owned_cycles",
+    "unrequested_cycles",
+    "wait_cycles",
+    "longest_wait_cycles",
+    "parked_cycles",
     "arbiter_owned_cycles",
 };
 
@@ -72,8 +114,8 @@ bm_row bm_port_row(const bm_port *port, const bm_port_counts *counts, size_t par
 bm_row bm_master_row(const bm_arbiter *arbiter, const bm_arbiter_counts *counts, size_t master)
 {
     const bm_master_counts *own = &counts->masters[master];
-    bm_row row =
-        start_row(arbiter->identity.name, "arbiter", arbiter->masters[master].name, &counts->period);
+    bm_row row = start_row(arbiter->identity.name, "arbiter", arbiter->masters[master].name,
+                           &counts->period);
     row.figures[OWNED_CYCLES] = own->owned_cycles;
     row.figures[UNREQUESTED_CYCLES] = own->unrequested_cycles;
     row.figures[WAIT_CYCLES] = own->wait_cycles;

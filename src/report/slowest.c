@@ -60,7 +60,8 @@ static void write_gtkwave_view(FILE *out, const bm_slowest *all, bm_zs tick)
     fprintf(out, "[timestart] %" PRIu64 "\n", start - BM_MIN(start, length / 4));
     fprintf(out, "*%.0f %" PRIu64, -ceil(log2(BM_MAX(frame, 2))), start);
     for (size_t i = 0; i < GTKWAVE_MARKERS; i++) {
-        const bm_slow_transaction *marked = i / 2 < all->count ? all->items[i / 2].transaction : NULL;
+        const bm_slow_transaction *marked =
+            i / 2 < all->count ? all->items[i / 2].transaction : NULL;
         if (marked)
             fprintf(out, " %" PRIu64, ticks_of(i % 2 ? marked->end_ps : marked->start_ps, tick));
         else

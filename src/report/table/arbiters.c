@@ -13,7 +13,8 @@ static void print_split(bm_page *page, const bm_arbiter *arbiter)
         bm_page_say(page, "  ", "cycles: %s data, %s owned without data, %s dead, %s idle",
                     bm_label_share(split->data, cycles).text,
                     bm_label_share(split->owned_without_data, cycles).text,
-                    bm_label_share(split->dead, cycles).text, bm_label_share(split->idle, cycles).text);
+                    bm_label_share(split->dead, cycles).text,
+                    bm_label_share(split->idle, cycles).text);
 }
 
 static bool has_matrix(const bm_arbiter *arbiter)

@@ -16,7 +16,8 @@ void bm_cell_megabytes(bm_grid *grid, const bm_period *period, uint64_t bytes)
 
 void bm_cell_share(bm_grid *grid, uint64_t part, uint64_t whole)
 {
-    bm_grid_label(grid, bm_label_share(part, part == BM_UNKNOWN || whole == BM_UNKNOWN ? 0 : whole));
+    bm_grid_label(grid,
+                  bm_label_share(part, part == BM_UNKNOWN || whole == BM_UNKNOWN ? 0 : whole));
 }
 
 void bm_cell_mean(bm_grid *grid, uint64_t sum, uint64_t count)

@@ -19,7 +19,8 @@ static bm_grid start_grid(const bm_listing *l, const char *one_clock, const char
                           const char *headings)
 {
     bm_grid grid = bm_grid_start(l->page, l->has_one_clock ? one_clock : several);
-    bm_grid_cells(&grid, l->has_one_clock ? "port|protocol|MB/s|load" : "port|protocol|MHz|MB/s|load");
+    bm_grid_cells(&grid,
+                  l->has_one_clock ? "port|protocol|MB/s|load" : "port|protocol|MHz|MB/s|load");
     bm_grid_cells(&grid, headings);
     return grid;
 }
@@ -30,7 +31,8 @@ static uint64_t p99_of(bm_page *page, const bm_port *port, const bm_flow *flow)
     for (size_t lane = 0; lane < BM_DIRECTIONS; lane++) {
         const bm_u64s *counts = &port->details[lane].latencies.counts;
         for (size_t i = 0; i < counts->count; i++)
-            page->out_of_memory |= !bm_histogram_add(&both, bm_histogram_floor(i), counts->items[i]);
+            page->out_of_memory |=
+                !bm_histogram_add(&both, bm_histogram_floor(i), counts->items[i]);
     }
     const uint64_t p99 = bm_histogram_quantile(&both, 990, flow->latency_min, flow->latency_max);
     free(both.counts.items);
@@ -42,7 +44,8 @@ void bm_table_ports(const bm_listing *l)
     if (l->ports.count == 0)
         return;
     bm_page_heading(l->page, "Ports, busiest first; latency in cycles, and its mean in ns");
-    bm_grid grid = start_grid(l, "nlrrrrrrrrr", "nlrrrrrrrrrr", "busy|reads|writes|mean|p99|max|ns");
+    bm_grid grid =
+        start_grid(l, "nlrrrrrrrrr", "nlrrrrrrrrrr", "busy|reads|writes|mean|p99|max|ns");
     for (size_t i = 0; i < l->ports.count; i++) {
         const bm_port *port = l->ports.items[i];
         const bm_flow flow = bm_port_flow(&port->total);
@@ -55,8 +58,9 @@ void bm_table_ports(const bm_listing *l)
         bm_grid_count(&grid, flow.transactions ? flow.latency_max : BM_UNKNOWN);
         if (flow.transactions > 0 && flow.latency_sum != BM_UNKNOWN && port->identity.clock_hz > 0)
             bm_grid_cell(&grid, "%s%s", port->identity.clock_varies ? "~" : "",
-                         bm_label_number((double)flow.latency_sum / (double)flow.transactions * 1e9 /
-                                         port->identity.clock_hz).text);
+                         bm_label_number((double)flow.latency_sum / (double)flow.transactions *
+                                         1e9 / port->identity.clock_hz)
+                             .text);
         else
             bm_grid_cell(&grid, "-");
     }

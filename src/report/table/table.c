@@ -80,8 +80,8 @@ static void cut(size_t *count, size_t most, size_t *left)
 static const bm_identity *listed(const bm_listing *l, size_t index, const bm_period **period)
 {
     if (index < l->ports.count + l->streams.count) {
-        const bm_port *port =
-            index < l->ports.count ? l->ports.items[index] : l->streams.items[index - l->ports.count];
+        const bm_port *port = index < l->ports.count ? l->ports.items[index]
+                                                     : l->streams.items[index - l->ports.count];
         *period = &port->total.period;
         return &port->identity;
     }
@@ -136,8 +136,8 @@ static void print_left_out(bm_page *page, const left_out *left)
         size_t count;
         const char *what;
     } kinds[] = {
-        {left->quieter_ports, "quieter port"},   {left->idle_ports, "idle port"},
-        {left->inner_ports, "inner handshake"},  {left->other_arbiters, "other arbiter"},
+        {left->quieter_ports, "quieter port"},  {left->idle_ports, "idle port"},
+        {left->inner_ports, "inner handshake"}, {left->other_arbiters, "other arbiter"},
         {left->idle_arbiters, "idle arbiter"},
     };
     char list[BM_COUNT(kinds) * 64] = "";

@@ -38,7 +38,8 @@ void bm_table_latency(const bm_listing *l)
             if (grid.cells.count == 0) {
                 bm_page_heading(l->page, "Where the latency goes, in mean cycles; beats a burst; "
                                          "transactions open at once");
-                bm_grid_cells(&grid, "port||total|accept|response|transfer|stalled|beats|open|peak");
+                bm_grid_cells(&grid,
+                              "port||total|accept|response|transfer|stalled|beats|open|peak");
             }
             add_latency_row(&grid, port, lane, name);
             name = "";
@@ -53,7 +54,8 @@ static void add_traffic(bm_grid *grid, const bm_listing *l, const bm_port *port,
     if (traffic->flow.transactions == 0)
         return;
     if (grid->cells.count == 0) {
-        bm_page_heading(l->page, "Traffic by %s; latency in cycles", traffic->range ? "address" : "ID");
+        bm_page_heading(l->page, "Traffic by %s; latency in cycles",
+                        traffic->range ? "address" : "ID");
         bm_grid_cells(grid, traffic->range ? "port||range" : "port||ID");
         bm_grid_cells(grid, "transactions|MB/s|errors|mean|max");
     }
@@ -77,7 +79,8 @@ static void print_traffic(const bm_listing *l, bool by_range)
         for (size_t lane = 0; lane < BM_DIRECTIONS; lane++) {
             const bm_flow_detail *detail = &l->ports.items[i]->details[lane];
             const bm_traffic *rows = by_range ? detail->by_range.items : detail->by_id.items;
-            for (size_t row = 0; row < (by_range ? detail->by_range.count : detail->by_id.count); row++)
+            for (size_t row = 0; row < (by_range ? detail->by_range.count : detail->by_id.count);
+                 row++)
                 add_traffic(&grid, l, l->ports.items[i], lane, &rows[row]);
         }
     }

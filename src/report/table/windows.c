@@ -7,7 +7,8 @@ enum { MOST_ROWS = 24, MOST_TIMELINES = 3, MOST_MASTER_COLUMNS = 8, BAR_WIDTH = 
 
 static const bm_port *port_at(const bm_listing *l, size_t index)
 {
-    return index < l->ports.count ? l->ports.items[index] : l->streams.items[index - l->ports.count];
+    return index < l->ports.count ? l->ports.items[index]
+                                  : l->streams.items[index - l->ports.count];
 }
 
 static size_t rows_of(const bm_page *page, size_t windows)
