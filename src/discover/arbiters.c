@@ -1,4 +1,5 @@
 /* An arbiter is a vector of grants, or one-bit grants whose names differ only in a number. */
+#include "base/text.h"
 #include "discover/ports.h"
 #include "wave/paths.h"
 
@@ -44,11 +45,24 @@ static const bm_match *request_for(const finder *f, const bm_match *grant, const
     return best;
 }
 
-static bm_candidate *add_arbiter(finder *f, const char *name, const bm_match *grant, size_t masters)
+/* Deep in logic with no clock, it is a priority encoder; and a grant with no request needs a plain
+ * name to be believed. */
+static bool is_doubtful(const finder *f, pair lines)
 {
+    const bm_var *var = &f->header->vars.items[lines.grant->var];
+    const bm_scope *scopes = f->header->scopes.items;
+    const bool is_plain = !lines.grant->odd_words && var->name[1] != '_' &&
+                          (!lines.grant->fused_before || bm_to_lower(var->name[0]) == 'h');
+    return lines.grant->is_look_alike || (!lines.request && !is_plain) ||
+           scopes[var->scope].depth > scopes[lines.grant->host].depth + 2;
+}
+
+static bm_candidate *add_arbiter(finder *f, const char *name, pair lines, size_t masters)
+{
+    const bm_match *grant = lines.grant;
     bm_candidate *arbiter = bm_found_add(f->found, NULL, (uint32_t)masters, name, grant->host);
     if (arbiter) {
-        arbiter->is_look_alike = grant->is_look_alike;
+        arbiter->is_look_alike = is_doubtful(f, lines);
         arbiter->odd_words = grant->odd_words;
     }
     return arbiter;
@@ -80,7 +94,7 @@ static bm_status add_vector(finder *f, pair lines, bm_error *err)
         bm_path_of_slice(f->header, bm_header_whole(f->header, lines.grant->var), &f->found->arena);
     if (masters > BM_MAX_MASTERS)
         return too_many(f, name, err);
-    bm_candidate *arbiter = add_arbiter(f, name, lines.grant, masters);
+    bm_candidate *arbiter = add_arbiter(f, name, lines, masters);
     BM_NEED(arbiter, err);
     for (uint32_t master = 0; master < masters; master++)
         connect(f, arbiter, master, lines, master);
@@ -97,7 +111,7 @@ static bm_status add_family(finder *f, const pair *lines, size_t masters, bm_err
     bool has_requests = true;
     for (size_t master = 0; master < masters; master++)
         has_requests &= lines[master].request != NULL;
-    bm_candidate *arbiter = add_arbiter(f, name, first, masters);
+    bm_candidate *arbiter = add_arbiter(f, name, lines[0], masters);
     BM_NEED(arbiter, err);
     arbiter->is_packed = true; /* so that a vector of the same lines ranks first */
     for (uint32_t master = 0; master < masters; master++)

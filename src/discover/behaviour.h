@@ -10,5 +10,7 @@ BM_MUST_CHECK bm_status bm_choose_clocks(bm_found *found, bm_error *err);
 BM_MUST_CHECK bm_status bm_choose_resets(bm_found *found, bm_error *err);
 /* Ranks the candidates, and links the copies of each port behind the best of them. */
 BM_MUST_CHECK bm_status bm_fold_copies(bm_found *found, bm_error *err);
+/* Marks those of `buses` that are inner. */
+BM_MUST_CHECK bm_status bm_mark_inner(bm_found *found, bm_error *err);
 
 #endif

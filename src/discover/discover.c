@@ -107,37 +107,6 @@ static int misses_by_name(const void *a, const void *b)
     return names ? names : strcmp(x->protocol, y->protocol);
 }
 
-static bool is_look_alike(const bm_candidate *c)
-{
-    while (c && c->is_look_alike)
-        c = c->next_copy;
-    return c == NULL;
-}
-
-static bool is_everyday(const bm_candidate *c)
-{
-    return c->protocol ? c->protocol->is_generic : !bm_signal_exists(bm_request_of(c, 0));
-}
-
-/* Bare ready/valid pairs, and grants with no requests, are the inner workings of a design that has
- * anything else. In one that has not, those nearest to the top are its buses. */
-static void mark_inner(bm_found *found)
-{
-    uint32_t shallowest[2] = {UINT32_MAX, UINT32_MAX}; /* of ports, and of arbiters */
-    const bm_scope *scopes = found->wave->header.scopes.items;
-    for (size_t i = 0; i < found->buses.count; i++) {
-        const bm_candidate *c = found->buses.items[i];
-        uint32_t *depth = &shallowest[c->protocol == NULL];
-        if (c->is_active && !is_look_alike(c))
-            *depth = is_everyday(c) ? BM_MIN(*depth, scopes[c->scope].depth + 1) : 0;
-    }
-    for (size_t i = 0; i < found->buses.count; i++) {
-        bm_candidate *c = found->buses.items[i];
-        const bool is_deep = scopes[c->scope].depth + 1 > shallowest[c->protocol == NULL];
-        c->is_inner = !c->config && (is_look_alike(c) || (is_everyday(c) && is_deep));
-    }
-}
-
 bm_status bm_discover_behaviour(bm_found *found, bm_error *err)
 {
     if (found->clock_period)
@@ -157,7 +126,7 @@ bm_status bm_discover_behaviour(bm_found *found, bm_error *err)
         else
             BM_NEED(BM_PUSH(found->buses, c), err);
     }
-    mark_inner(found);
+    BM_TRY(bm_mark_inner(found, err));
     BM_SORT(found->buses, buses_by_name);
     BM_SORT(found->near_misses, misses_by_name);
     return BM_OK;

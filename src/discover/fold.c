@@ -42,7 +42,7 @@ static void rank(const bm_candidate *c, int ranks[RANKS])
     const int all[RANKS] = {
         !c->config,
         c->clock_option_count == 0,
-        -(int)count_signals(c, BM_HANDSHAKE),
+        -(int)count_signals(c, BM_STARTS),
         -(int)count_signals(c, BM_LEVEL | BM_FIELD | BM_STROBES),
         c->protocol && bm_candidate_bytes(c) == 0,
         c->is_look_alike,
@@ -195,6 +195,14 @@ static void share_timing(const bm_found *found, bm_candidate *port, const bm_can
     }
 }
 
+/* The most complete copy may still lack a signal that another has, such as the byte enables. */
+static void share_signals(bm_candidate *port, const bm_candidate *copy)
+{
+    for (uint32_t i = 0; i < port->signal_count && port->protocol && !port->config; i++)
+        if (!bm_signal_exists(&port->signals[i]) && !(bm_candidate_flags(port, i) & BM_STARTS))
+            port->signals[i] = copy->signals[i];
+}
+
 static bool is_active(const folder *f, const bm_candidate *c)
 {
     bool any = false;
@@ -227,6 +235,12 @@ static bm_status fold(folder *f, bm_error *err)
         while (port->next_copy)
             port = port->next_copy;
         port->next_copy = candidate;
+    }
+    for (size_t i = 0; i < found->candidates.count; i++) {
+        bm_candidate *port = &found->candidates.items[i];
+        for (const bm_candidate *copy = port->next_copy; copy && !port->is_copy;
+             copy = copy->next_copy)
+            share_signals(port, copy);
     }
     return BM_OK;
 }
