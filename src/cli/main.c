@@ -10,6 +10,7 @@ enum { EXIT_BAD_INPUT = 2 };
 static const bm_command *const commands[] = {
     &bm_analyze_command,
     &bm_ports_command,
+    &bm_clock_command,
 };
 
 static void print_help(FILE *out)

@@ -8,7 +8,6 @@
 #include "clock/sources.h"
 #include "profile/chip.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -162,7 +161,7 @@ static bm_status advise_on(advisor *job, subject *bus, bm_error *err)
         .name = bus->identity->name,
         .clock = bus->identity->clock,
         .is_arbiter = bus->arbiter != NULL,
-        .recorded_hz = round(bus->identity->clock_hz),
+        .recorded_hz = bus->identity->clock_hz,
         .policy = bm_policy_name(BM_FIRST_COME),
         .grants = BM_UNKNOWN,
         .contested_grants = BM_UNKNOWN,
@@ -217,11 +216,22 @@ static bm_status advise_on_all(advisor *job, bm_error *err)
     return BM_OK;
 }
 
-static bm_status check_options(advisor *job, bm_error *err)
+bm_status bm_clock_check_options(const bm_clock_options *options, bm_error *err)
 {
-    const bm_clock_options *options = job->options;
     if (options->governor)
         BM_TRY(bm_governed_check_name(options->governor, err));
+    else if (options->window.kind != BM_UNSET)
+        return bm_fail(err, BM_ERR_USAGE, BM_NOWHERE,
+                       "--window is the governor's, so it needs --governor");
+    bm_policy_kind kind;
+    const char *order;
+    return options->policy ? bm_policy_parse(options->policy, &kind, &order, err) : BM_OK;
+}
+
+static bm_status read_options(advisor *job, bm_error *err)
+{
+    const bm_clock_options *options = job->options;
+    BM_TRY(bm_clock_check_options(options, err));
     if (options->policy)
         BM_TRY(bm_policy_parse(options->policy, &job->policy, &job->order, err));
     if (!job->activity && (options->policy || options->dependent_count))
@@ -235,7 +245,7 @@ static bm_status no_such_master(const advisor *job, const char *option, const ch
                                 bm_error *err)
 {
     return bm_fail(err, BM_ERR_USAGE, BM_IN_FILE(job->result->file),
-                   "%s: no bus with traffic has the master '%s'; `busmeter analyze` lists them",
+                   "%s: no bus with traffic has the master '%s'; 'busmeter analyze' lists them",
                    option, glob);
 }
 
@@ -276,7 +286,7 @@ bm_status bm_clock_advise(const bm_result *result, const bm_activity *activity,
     job.named.slacks = BM_NEW(&advice->arena, bool, options->slack_count + 1);
     job.named.dependents = BM_NEW(&advice->arena, bool, options->dependent_count + 1);
     BM_NEED(job.named.slacks && job.named.dependents, err);
-    BM_TRY(check_options(&job, err));
+    BM_TRY(read_options(&job, err));
     BM_TRY(advise_on_all(&job, err));
     BM_SORT(advice->buses, busiest_first);
     return check_all_used(&job, err);

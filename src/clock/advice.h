@@ -19,7 +19,7 @@ typedef struct {
     const char *policy;   /* as --policy takes it, or NULL to infer it */
     const char *governor; /* a rule's name, or NULL */
     bm_duration window;   /* the governor's; a time stands for its cycles at the undivided clock */
-    bool every_bus;       /* also inner buses, and the ports of an arbiter's masters */
+    bool every_bus;       /* also inner arbiters, and the ports of an arbiter's masters */
 } bm_clock_options;
 
 /* The tenure that came closest to its slack, or passed it furthest. */
@@ -86,6 +86,9 @@ typedef struct {
     const bm_texts *warnings;   /* the result's own */
     BM_VEC(bm_clock_bus) buses; /* busiest first; one with no traffic is left out */
 } bm_clock_advice;
+
+/* What can be checked before a recording is read. */
+BM_MUST_CHECK bm_status bm_clock_check_options(const bm_clock_options *options, bm_error *err);
 
 /* With no `activity` the result's windows are replayed. The advice borrows the result's text. Free
  * it whether or not this succeeds. */

@@ -12,7 +12,7 @@ static uint64_t whole_ps(double ps)
 
 static double hz_of(const bm_search *search, const bm_trial *trial)
 {
-    return round(BM_PS_PER_SECOND / bm_search_period_ps(search, trial->step));
+    return BM_PS_PER_SECOND / bm_search_period_ps(search, trial->step);
 }
 
 static bm_clock_limit limit_of(const bm_demand *demand, const bm_outcome *outcomes, size_t queue)

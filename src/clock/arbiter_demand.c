@@ -267,7 +267,7 @@ bm_status bm_demand_of_arbiter(bm_demand *demand, const bm_arbiter *arbiter,
         BM_TRY(judge_parking(&reader, notes, err));
     } else {
         bm_notes_warn(notes, "No request lines were found, so each grant stands for its own "
-                             "request, and the policy cannot be told.");
+                             "request.");
     }
     for (size_t i = 0; i < arbiter->master_count; i++)
         BM_TRY(read_master(&reader, i, err));

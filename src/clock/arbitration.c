@@ -197,7 +197,15 @@ static void note_fit(const bm_demand *demand, const bm_arbitration *found, bm_no
     size_t served = 0;
     for (size_t i = 0; i < demand->queue_count; i++)
         served += demand->queues[i].count > 0;
-    for (bm_policy_kind kind = 0; kind < BM_POLICY_KINDS && served > 1; kind++)
+    if (served < 2)
+        return;
+    if (found->contested == 0) {
+        bm_notes_warn(notes,
+                      "No grant was contested, so the policy cannot be told; try the others with "
+                      "--policy.");
+        return;
+    }
+    for (bm_policy_kind kind = 0; kind < BM_POLICY_KINDS; kind++)
         if (kind != best && found->contradictions[kind] == found->contradictions[best])
             bm_notes_warn(notes, "The recording fits %s as well as %s; try --policy %s.",
                           bm_policy_name(kind), bm_policy_name(best), bm_policy_name(kind));

@@ -1,9 +1,16 @@
 #include "report/clock_reports.h"
 #include "report/json_writer.h"
 
+#include <math.h>
+
+/* In whole hertz, except for a slow clock such as that of a dump with no timescale. */
 static void write_hz(bm_json *json, const char *key, double hz)
 {
-    bm_json_count(json, key, hz < 0 ? BM_UNKNOWN : (uint64_t)(hz + 0.5));
+    const bool whole = hz >= 1e4 && hz < 1e18;
+    if (whole)
+        bm_json_count(json, key, (uint64_t)llround(hz));
+    else
+        bm_json_real(json, key, hz);
 }
 
 static void write_texts(bm_json *json, const char *key, const char *const *texts, size_t count,

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { BAR_WIDTH = 24 };
+enum { BAR_WIDTH = 24, PARTS = 1000000 /* of a share */ };
 
 static const char *master_name(const char *name)
 {
@@ -11,7 +11,6 @@ static const char *master_name(const char *name)
 
 static bm_label percent(double share)
 {
-    enum { PARTS = 1000000 };
     if (share < 0)
         return bm_label_of("-");
     return share > 1 ? bm_label_of("%.0f%%", share * 100)
@@ -112,7 +111,7 @@ static void draw_curve(bm_page *page, const bm_clock_bus *bus)
         bm_grid_label(&grid, bm_label_time(point->slack_ps));
         bm_grid_label(&grid, bm_label_hz(point->slowest_hz));
         bm_grid_label(&grid, percent(point->slowest_hz / bus->recorded_hz));
-        bm_grid_bar(&grid, (uint64_t)point->slowest_hz, (uint64_t)top_hz, BAR_WIDTH);
+        bm_grid_bar(&grid, (uint64_t)(point->slowest_hz / top_hz * PARTS), PARTS, BAR_WIDTH);
         bm_grid_cell(&grid, "%s", master_name(point->limit.master));
         bm_grid_label(&grid, bm_label_moment(point->limit.request_ps));
         if (slowdown)
