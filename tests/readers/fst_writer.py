@@ -6,7 +6,6 @@ import struct
 import zlib
 
 import lz4.block
-from readers.recording import name
 
 HEADER, BLACKOUT, GEOMETRY, WRAPPER, UNFINISHED = 0, 2, 3, 254, 255
 CHANGES, CHANGES_SHARED, CHANGES_SIGNED = 1, 5, 8
@@ -165,7 +164,7 @@ def records(recording):
     out = bytes([SCOPE, 0]) + b"top\0\0"
     out += bytes([ATTRIBUTE, 0, 0]) + b"a comment\0" + varint(0) + bytes([ATTRIBUTE_END])
     for signal, width in enumerate(recording.widths):
-        out += bytes([WIRE, 0]) + name(signal).encode() + b"\0" + varint(width, 0)
+        out += bytes([WIRE, 0]) + recording.name(signal).encode() + b"\0" + varint(width, 0)
     return out + bytes([SCOPE_END])
 
 

@@ -65,15 +65,15 @@ static bm_status declare(bm_vcd *vcd, bm_header *header, bm_tracks *tracks, bm_e
     for (uint32_t i = 0; i + 1 < SIGNALS; i++)
         BM_TRY(bm_tracks_want(tracks, header, bm_header_whole(header, i), i % 2, &bits, err));
     vcd->tracks = tracks->all.items;
-    return bm_codes_resolve(&vcd->codes, tracks->first_of_signal, err);
+    return bm_codes_resolve(&vcd->codes, tracks, err);
 }
 
 /* A hash of all that the scanner gives, or 0 if it declines the text. */
-static uint64_t outcome(bm_line_scanner *scan, const bm_vcd *vcd, bm_span text)
+static uint64_t outcome(const bm_line_stages *stages, const bm_vcd *vcd, bm_span text)
 {
     bm_log log = {0};
     uint64_t hash = 0, lines;
-    if (bm_log_reset(&log) && scan(vcd, text, &log, &lines)) {
+    if (bm_log_reset(&log) && bm_vcd_scan_lines(stages, vcd, text, &log, &lines)) {
         hash = bm_hash_bytes(lines, log.changes.items, log.changes.count * sizeof(bm_logged));
         for (const bm_log_step *step = log.steps.items; step <= &BM_LAST(log.steps); step++)
             hash = bm_hash_pair(hash, bm_hash_pair(step->time, step->first_change));
@@ -91,8 +91,9 @@ static bool agree_on_round(const bm_vcd *vcd, uint64_t round)
     const bool is_damaged = round % 2;
     if (is_damaged)
         text[pick(&seed, span.size)] = (char)pick(&seed, 256);
-    const uint64_t expected = outcome(bm_vcd_scan_lines_portable, vcd, span);
-    return (expected != 0 || is_damaged) && outcome(bm_vcd_line_scanner(), vcd, span) == expected;
+    const uint64_t expected = outcome(&bm_portable_line_stages, vcd, span);
+    return (expected != 0 || is_damaged) &&
+           outcome(bm_fastest_line_stages(), vcd, span) == expected;
 }
 
 int main(void)
@@ -109,7 +110,7 @@ int main(void)
             return EXIT_FAILURE;
         }
     }
-    puts(bm_vcd_line_scanner() == bm_vcd_scan_lines_portable ? "no vector kernel here"
-                                                             : "the kernels agree");
+    puts(bm_fastest_line_stages() == &bm_portable_line_stages ? "no vector kernel here"
+                                                              : "the kernels agree");
     return EXIT_SUCCESS;
 }

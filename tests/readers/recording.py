@@ -1,36 +1,39 @@
 """A recording as plain data, with its VCD and the text that a right reading of it gives."""
 
 import random
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 LEVELS = str.maketrans("lhzuw-", "01xxxx")
 
 
 @dataclass
 class Recording:
-    widths: list  # signal N is top.sNNN
+    widths: list
     steps: list  # of (time, {signal: digits}); the first has every signal
     gaps: list = field(default_factory=list)  # of (off, on)
+    names: list = field(default_factory=list)  # in the scope `top`; by default s000, s001...
+
+    def name(self, signal):
+        return self.names[signal] if self.names else f"s{signal:03}"
 
     def until(self, count):
-        return Recording(self.widths, self.steps[:count], self.gaps)
+        return replace(self, steps=self.steps[:count])
 
     def text(self, unknown="x"):
-        lines = [f"top.{name(signal)} {width}" for signal, width in enumerate(self.widths)]
+        lines = [f"top.{self.name(signal)} {width}" for signal, width in enumerate(self.widths)]
         shown = {}
         for time, changes in self.steps:
             levels = {s: v.translate(LEVELS).replace("x", unknown) for s, v in changes.items()}
             new = sorted(signal for signal in levels if levels[signal] != shown.get(signal))
             shown.update(levels)
-            lines += [f"#{time}"] * bool(new) + [f"top.{name(s)} {shown[s]}" for s in new]
+            lines += [f"#{time}"] * bool(new) + [f"top.{self.name(s)} {shown[s]}" for s in new]
         lines += [f"off {off} {on}" for off, on in self.gaps]
         return "\n".join(lines) + f"\nend {self.steps[-1][0] if self.steps else 0}\n"
 
-    def vcd(self, code=None):
-        code = code or usual_code
+    def vcd(self):
         lines = ["$timescale 1ps $end", "$scope module top $end"]
         for signal, width in enumerate(self.widths):
-            lines.append(f"$var wire {width} {code(signal)} {name(signal)} $end")
+            lines.append(f"$var wire {width} {code(signal)} {self.name(signal)} $end")
         lines += ["$upscope $end", "$enddefinitions $end"]
         for time, changes in self.steps:
             lines.append(f"#{time}")
@@ -40,13 +43,9 @@ class Recording:
         return "\n".join(lines) + "\n"
 
 
-def name(signal):
-    return f"s{signal:03}"
-
-
-def usual_code(number):
+def code(number):
     rest, digit = divmod(number, 94)
-    return chr(33 + digit) + (usual_code(rest - 1) if rest else "")
+    return chr(33 + digit) + (code(rest - 1) if rest else "")
 
 
 def shortened(digits):

@@ -22,7 +22,15 @@ static bool is_flat(uint64_t key)
     return true;
 }
 
-bm_status bm_codes_resolve(bm_codes *codes, const uint32_t *first_track_of_signal, bm_error *err)
+static size_t count_tracks(const bm_tracks *tracks, uint32_t first)
+{
+    size_t count = 0;
+    for (uint32_t track = first; track != BM_NONE; track = tracks->all.items[track].next)
+        count++;
+    return count;
+}
+
+bm_status bm_codes_resolve(bm_codes *codes, const bm_tracks *tracks, bm_error *err)
 {
     /* Every code of three bytes; beyond that, only as far as the table stays in proportion. */
     const size_t most = 96 * 96 * 96 + 8 * codes->by_key.count;
@@ -30,7 +38,8 @@ bm_status bm_codes_resolve(bm_codes *codes, const uint32_t *first_track_of_signa
     for (size_t i = 0; i < codes->by_key.capacity; i++) {
         if (!slots[i].used)
             continue;
-        const uint32_t track = first_track_of_signal[slots[i].value];
+        const uint32_t track = tracks->first_of_signal[slots[i].value];
+        codes->most_tracks = BM_MAX(codes->most_tracks, count_tracks(tracks, track));
         slots[i].value = track == BM_NONE ? BM_CODE_UNWANTED : BM_CODE_FIRST_TRACK + track;
         const uint32_t number = bm_code_number((uint32_t)slots[i].key);
         if (is_flat(slots[i].key) && number < most)

@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/words.h"
 #include "wave/input.h"
+#include "wave/tracks.h"
 
 /* What a code stands for once tracks are chosen. */
 enum { BM_CODE_UNDECLARED, BM_CODE_UNWANTED, BM_CODE_FIRST_TRACK /* plus the track */ };
@@ -16,6 +17,7 @@ typedef struct {
     bm_map by_key;  /* the signal while the header is read; then as above */
     uint32_t *flat; /* the same for short codes, by bm_code_number; then one UNDECLARED */
     uint32_t flat_count;
+    size_t most_tracks; /* of any one code */
 } bm_codes;
 
 /* A code of up to seven bytes is its own key, first byte lowest; a longer one is hashed. */
@@ -31,8 +33,7 @@ BM_INLINE uint32_t bm_code_number(uint32_t key)
 }
 
 /* Turns each signal into its first track, and builds the flat table. */
-BM_MUST_CHECK bm_status bm_codes_resolve(bm_codes *codes, const uint32_t *first_track_of_signal,
-                                         bm_error *err);
+BM_MUST_CHECK bm_status bm_codes_resolve(bm_codes *codes, const bm_tracks *tracks, bm_error *err);
 uint32_t bm_codes_find(const bm_codes *codes, uint64_t key);
 void bm_codes_free(bm_codes *codes);
 

@@ -15,13 +15,17 @@
 /* Bytes that may be read before and after the text; the one just before it is a line end. */
 enum { BM_LINES_MARGIN = 64 };
 
+/* The scanner's inner loops for one instruction set. */
+typedef struct bm_line_stages bm_line_stages;
+
+extern const bm_line_stages bm_portable_line_stages;
+/* The fastest twin of those that this processor can run. */
+const bm_line_stages *bm_fastest_line_stages(void);
+
 /* Adds the changes in `text`, which starts between two changes, to the log, and counts its lines.
  * Returns false for text in any other layout, or with any fault: the log is then spoiled, and the
  * general scanner decides. */
-typedef bool bm_line_scanner(const bm_vcd *vcd, bm_span text, bm_log *log, uint64_t *lines);
-
-bm_line_scanner bm_vcd_scan_lines_portable;
-/* The fastest twin of that which this processor can run. */
-bm_line_scanner *bm_vcd_line_scanner(void);
+bool bm_vcd_scan_lines(const bm_line_stages *stages, const bm_vcd *vcd, bm_span text, bm_log *log,
+                       uint64_t *lines);
 
 #endif

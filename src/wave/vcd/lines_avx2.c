@@ -159,7 +159,7 @@ AVX2 BM_INLINE bool accept_group(bm_line_scan *scan, size_t first, line_kinds ki
 
 /* The table is read in a loop of its own, which overlaps cache misses far better than a gather
  * instruction does. Groups with a rare kind of line are left to the plain code. */
-AVX2 BM_INLINE bool look_up_lines(bm_line_scan *scan, size_t count)
+AVX2 static bool look_up_lines(bm_line_scan *scan, size_t count)
 {
     const uint32_t *flat = scan->vcd->codes.flat;
     const __m256i flat_count = each((int)scan->vcd->codes.flat_count);
@@ -179,13 +179,19 @@ AVX2 BM_INLINE bool look_up_lines(bm_line_scan *scan, size_t count)
     return bm_look_up_lines(scan, 8 * groups, count);
 }
 
-AVX2 static bool scan_lines(const bm_vcd *vcd, bm_span text, bm_log *log, uint64_t *lines)
+AVX2 static size_t find_lines(bm_line_scan *scan, uint32_t from, uint32_t to)
 {
-    return bm_scan_lines(vcd, text, log, lines, find_blanks, look_up_lines, find_digits);
+    return bm_find_lines(scan, from, to, find_blanks);
 }
 
-bm_line_scanner *bm_vcd_line_scanner(void)
+AVX2 static bool log_lines(bm_line_scan *scan, size_t count)
 {
-    return BM_CPU_HAS("avx2") && BM_CPU_HAS("bmi2") ? scan_lines : bm_vcd_scan_lines_portable;
+    return bm_log_wanted_lines(scan, count, find_digits);
+}
+
+const bm_line_stages *bm_fastest_line_stages(void)
+{
+    static const bm_line_stages stages = {find_lines, look_up_lines, log_lines};
+    return BM_CPU_HAS("avx2") && BM_CPU_HAS("bmi2") ? &stages : &bm_portable_line_stages;
 }
 #endif

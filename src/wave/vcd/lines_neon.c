@@ -51,13 +51,19 @@ BM_INLINE bm_digit_masks find_digits(const uint8_t *end)
     return (bm_digit_masks){(uint32_t)both, (uint32_t)(both >> 32)};
 }
 
-static bool scan_lines(const bm_vcd *vcd, bm_span text, bm_log *log, uint64_t *lines)
+static size_t find_lines(bm_line_scan *scan, uint32_t from, uint32_t to)
 {
-    return bm_scan_lines(vcd, text, log, lines, find_blanks, bm_look_up_all_lines, find_digits);
+    return bm_find_lines(scan, from, to, find_blanks);
 }
 
-bm_line_scanner *bm_vcd_line_scanner(void)
+static bool log_lines(bm_line_scan *scan, size_t count)
 {
-    return scan_lines;
+    return bm_log_wanted_lines(scan, count, find_digits);
+}
+
+const bm_line_stages *bm_fastest_line_stages(void)
+{
+    static const bm_line_stages stages = {find_lines, bm_look_up_all_lines, log_lines};
+    return &stages;
 }
 #endif

@@ -1,9 +1,10 @@
 /* The values of a VCD file, read on several threads.
  *
- * Each thread scans a chunk on the guess that it starts between two changes. Threads then take
- * turns, in the file's order, at a short step that checks the guess and joins the chunk to the one
- * before. A wrong guess, or any fault, has the chunk scanned again with the true state, so neither
- * the result nor a message depends on where the chunks were cut. */
+ * Each chunk is scanned on the guess that it starts between two changes. Chunks then take turns, in
+ * the file's order, at a short step that checks the guess and joins the chunk to the one before. A
+ * wrong guess, or any fault, has the chunk scanned again with the true state, so neither the result
+ * nor a message depends on where the chunks were cut. A thread does not wait for its chunk's turn:
+ * it leaves the chunk for whichever thread is free then, and scans another. */
 #include "base/threads.h"
 #include "wave/limits.h"
 #include "wave/vcd/chunks.h"
@@ -13,150 +14,201 @@
 #include <stdlib.h>
 
 enum { SMALLEST_CHUNK = 1 << 20, LARGEST_CHUNK = 16 << 20, CHUNK_BYTES_PER_TRACK = 256 };
+enum { SPARE_SLOTS = 3 };
+
+/* A chunk on its way through. */
+typedef struct {
+    enum { FREE, IN_HAND, SCANNED } stage;
+    bm_chunk chunk;
+    bm_status status; /* of reading it; a failure is reported in its turn */
+    bm_error error;
+    bm_span last_word; /* of the file, if no blank follows it */
+    bm_log log;
+    bm_vcd_state state; /* after the guess, with lines counted from 0 */
+    bool guessed;
+    bm_held_step before;
+} slot;
 
 typedef struct {
     const bm_vcd *vcd;
     bm_wave *wave;
-    bm_line_scanner *scan_lines;
+    const bm_line_stages *stages;
     bm_chunker chunker;
+    slot *slots;
+    size_t slot_count;
 
-    pthread_mutex_t lock;
-    pthread_cond_t turn_passed;
+    pthread_mutex_t lock; /* of these, and of each slot's stage */
+    pthread_cond_t changed;
     uint64_t turn;
-    bool failed;
+    bool all_taken, failed;
 
     /* These belong to whoever has the turn. */
     bm_vcd_state state;
     bm_held_step held;
 } reading;
 
-typedef struct {
-    bm_chunk chunk;
-    bm_span last_word; /* of the file, if no blank follows it */
-    bm_log log;
-    bm_vcd_state state; /* after the guess, with lines counted from 0 */
-    bool guessed;
-    bm_held_step before;
-    bm_draft draft;
-} worker;
-
-static void set_last_word_aside(worker *w)
+static void set_last_word_aside(slot *s)
 {
-    bm_span *text = &w->chunk.text;
+    bm_span *text = &s->chunk.text;
     const size_t size = text->size;
     while (text->size > 0 && !bm_vcd_is_blank(text->bytes[text->size - 1]))
         text->size--;
-    w->last_word = (bm_span){text->bytes + text->size, size - text->size};
+    s->last_word = (bm_span){text->bytes + text->size, size - text->size};
 }
 
-static bool guess(const reading *r, worker *w)
+static bool guess(const reading *r, slot *s)
 {
-    w->state = (bm_vcd_state){.value = w->state.value};
-    if (bm_log_reset(&w->log) && r->scan_lines(r->vcd, w->chunk.text, &w->log, &w->state.line))
+    s->state = (bm_vcd_state){.value = s->state.value};
+    if (bm_log_reset(&s->log) &&
+        bm_vcd_scan_lines(r->stages, r->vcd, s->chunk.text, &s->log, &s->state.line))
         return true;
     bm_error ignored;
-    w->state.line = 0;
-    return bm_log_reset(&w->log) &&
-           bm_vcd_scan_tokens(r->vcd, w->chunk.text, &w->state, &w->log, &ignored) == BM_OK;
+    s->state.line = 0;
+    return bm_log_reset(&s->log) &&
+           bm_vcd_scan_tokens(r->vcd, s->chunk.text, &s->state, &s->log, &ignored) == BM_OK;
 }
 
-static bm_status confirm(reading *r, worker *w, bm_error *err)
+static bm_status confirm(reading *r, slot *s, bm_error *err)
 {
-    const bool in_order = w->log.steps.count < 2 || w->log.steps.items[1].time >= r->held.time;
-    if (!w->guessed || r->state.place != BM_VCD_BETWEEN || !in_order) {
+    const bool in_order = s->log.steps.count < 2 || s->log.steps.items[1].time >= r->held.time;
+    if (!s->guessed || r->state.place != BM_VCD_BETWEEN || !in_order) {
         r->state.time = r->held.time;
-        BM_NEED(bm_log_reset(&w->log), err);
-        return bm_vcd_scan_tokens(r->vcd, w->chunk.text, &r->state, &w->log, err);
+        BM_NEED(bm_log_reset(&s->log), err);
+        return bm_vcd_scan_tokens(r->vcd, s->chunk.text, &r->state, &s->log, err);
     }
     const bm_vcd_state before = r->state;
-    r->state = w->state;
+    r->state = s->state;
     r->state.line += before.line;
-    w->state = before;
+    s->state = before;
     return BM_OK;
 }
 
 /* Writers end every line, so a last word with nothing after it may be half of one. It is believed
  * only if it is "$end" or a later time, which half a time seldom is. Returns whether the latest
  * step is whole. */
-static bool finish(reading *r, worker *w)
+static bool finish(reading *r, slot *s)
 {
-    const bm_span word = w->last_word;
+    const bm_span word = s->last_word;
     const bool is_time = word.size > 0 && word.bytes[0] == '#' && r->state.place == BM_VCD_BETWEEN;
     const bool cut_short = bm_input_cut_short(r->wave->input);
     bool believed = word.size == 0;
     if (!cut_short && (is_time || bm_vcd_word_is(word, "$end"))) {
         bm_error ignored;
-        const uint64_t latest = BM_MAX(r->held.time, BM_LAST(w->log.steps).time);
+        const uint64_t latest = BM_MAX(r->held.time, BM_LAST(s->log.steps).time);
         r->state.time = latest + (latest > 0);
-        believed = bm_vcd_scan_tokens(r->vcd, word, &r->state, &w->log, &ignored) == BM_OK;
+        believed = bm_vcd_scan_tokens(r->vcd, word, &r->state, &s->log, &ignored) == BM_OK;
     }
     r->wave->truncated = cut_short || !believed || r->state.place != BM_VCD_BETWEEN;
     return is_time || !r->wave->truncated;
 }
 
-static bm_status use_turn(reading *r, worker *w, bm_error *err)
+static bm_status use_turn(reading *r, slot *s, bm_error *err)
 {
-    BM_TRY(confirm(r, w, err));
-    if (w->chunk.too_long)
+    if (s->status != BM_OK) {
+        *err = s->error;
+        return s->status;
+    }
+    BM_TRY(confirm(r, s, err));
+    if (s->chunk.too_long)
         return bm_fail(err, BM_ERR_LIMIT, BM_ON_LINE(r->vcd->file, r->state.line),
                        "a word is longer than the limit of %d bytes", BM_MAX_WORD_BYTES);
-    const bool keep_last_step = w->chunk.is_last && finish(r, w);
-    BM_TRY(bm_log_join(&w->log, &r->held, &w->before, &r->wave->spool, err));
+    const bool keep_last_step = s->chunk.is_last && finish(r, s);
+    BM_TRY(bm_log_join(&s->log, &r->held, &s->before, &r->wave->spool, err));
     return keep_last_step ? bm_log_spool_held(&r->held, &r->wave->spool, err) : BM_OK;
 }
 
-/* False if an earlier chunk failed. */
-static bool wait_for_turn(reading *r, uint64_t index)
+/* The scanned chunk whose turn it is, or else a free slot, or NULL. */
+static slot *find_work(const reading *r)
 {
-    pthread_mutex_lock(&r->lock);
-    while (r->turn != index && !r->failed)
-        pthread_cond_wait(&r->turn_passed, &r->lock);
-    const bool go_on = !r->failed;
-    pthread_mutex_unlock(&r->lock);
-    return go_on;
-}
-
-static void pass_turn(reading *r, bm_status status)
-{
-    pthread_mutex_lock(&r->lock);
-    r->turn++;
-    r->failed |= status != BM_OK;
-    pthread_cond_broadcast(&r->turn_passed);
-    pthread_mutex_unlock(&r->lock);
-}
-
-static bm_status read_chunks(reading *r, worker *w, bm_error *err)
-{
-    for (;;) {
-        bool taken;
-        bm_status status = bm_chunker_take(&r->chunker, &w->chunk, &taken, err);
-        if (!taken)
-            return BM_OK;
-        if (status == BM_OK) {
-            set_last_word_aside(w);
-            w->guessed = guess(r, w);
-        }
-        if (!wait_for_turn(r, w->chunk.index))
-            return BM_OK;
-        if (status == BM_OK)
-            status = use_turn(r, w, err);
-        pass_turn(r, status);
-        BM_TRY(status);
-        BM_TRY(bm_log_spool(&w->log, &w->before, &w->draft, &r->wave->spool, err));
+    slot *spare = NULL;
+    for (slot *s = r->slots; s < r->slots + r->slot_count; s++) {
+        if (s->stage == SCANNED && s->chunk.index == r->turn)
+            return s;
+        if (s->stage == FREE && !spare && !r->all_taken)
+            spare = s;
     }
+    return spare;
+}
+
+/* NULL when what is left will be done by the threads that are at work. */
+static slot *claim(reading *r, bool *is_scanned)
+{
+    slot *s = NULL;
+    pthread_mutex_lock(&r->lock);
+    while (!r->failed && !(s = find_work(r)) && !r->all_taken)
+        pthread_cond_wait(&r->changed, &r->lock);
+    if (s) {
+        *is_scanned = s->stage == SCANNED;
+        s->stage = IN_HAND;
+    }
+    pthread_mutex_unlock(&r->lock);
+    return s;
+}
+
+static void announce_and_unlock(reading *r)
+{
+    pthread_cond_broadcast(&r->changed);
+    pthread_mutex_unlock(&r->lock);
+}
+
+static void scan_chunk(reading *r, slot *s)
+{
+    bool taken;
+    s->status = bm_chunker_take(&r->chunker, &s->chunk, &taken, &s->error);
+    if (taken && s->status == BM_OK) {
+        set_last_word_aside(s);
+        s->guessed = guess(r, s);
+    }
+    pthread_mutex_lock(&r->lock);
+    s->stage = taken ? SCANNED : FREE;
+    r->all_taken |= !taken;
+    announce_and_unlock(r);
+}
+
+static bm_status join_chunk(reading *r, slot *s, bm_draft *draft, bm_error *err)
+{
+    bm_status status = use_turn(r, s, err);
+    if (status == BM_OK) {
+        pthread_mutex_lock(&r->lock);
+        r->turn++;
+        announce_and_unlock(r);
+        status = bm_log_spool(&s->log, &s->before, draft, &r->wave->spool, err);
+    }
+    pthread_mutex_lock(&r->lock);
+    s->stage = FREE;
+    r->failed |= status != BM_OK;
+    announce_and_unlock(r);
+    return status;
 }
 
 static bm_status work(void *context, size_t index, unsigned thread, bm_error *err)
 {
     (void)index, (void)thread;
-    worker w = {0};
-    const bm_status status = read_chunks(context, &w, err);
-    free(w.chunk.buffer.items);
-    free(w.state.value.items);
-    free(w.before.changes.items);
-    bm_log_free(&w.log);
-    bm_draft_free(&w.draft);
+    reading *r = context;
+    bm_draft draft = {0};
+    bm_status status = BM_OK;
+    bool is_scanned;
+    for (slot *s; (s = claim(r, &is_scanned));) {
+        if (is_scanned)
+            status = join_chunk(r, s, &draft, err);
+        else
+            scan_chunk(r, s);
+    }
+    bm_draft_free(&draft);
     return status;
+}
+
+static void free_reading(reading *r)
+{
+    for (slot *s = r->slots; s < r->slots + r->slot_count; s++) {
+        free(s->chunk.buffer.items);
+        free(s->state.value.items);
+        free(s->before.changes.items);
+        bm_log_free(&s->log);
+    }
+    free(r->slots);
+    free(r->state.value.items);
+    free(r->held.changes.items);
 }
 
 /* Each block of the spool has an entry for every track, so many tracks call for long chunks. */
@@ -172,18 +224,19 @@ bm_status bm_vcd_read_values(bm_wave *wave, const bm_read_options *options, bm_e
 {
     bm_vcd *vcd = wave->reader;
     vcd->tracks = wave->tracks.all.items;
-    BM_TRY(bm_codes_resolve(&vcd->codes, wave->tracks.first_of_signal, err));
+    BM_TRY(bm_codes_resolve(&vcd->codes, &wave->tracks, err));
     reading r = {
         .vcd = vcd,
         .wave = wave,
-        .scan_lines = options->portable ? bm_vcd_scan_lines_portable : bm_vcd_line_scanner(),
+        .stages = options->portable ? &bm_portable_line_stages : bm_fastest_line_stages(),
         .chunker = bm_chunker_start(wave->input, chunk_bytes_for(wave, options)),
+        .slot_count = options->threads + SPARE_SLOTS,
         .lock = PTHREAD_MUTEX_INITIALIZER,
-        .turn_passed = PTHREAD_COND_INITIALIZER,
+        .changed = PTHREAD_COND_INITIALIZER,
         .state.line = vcd->line,
     };
+    BM_NEED(r.slots = calloc(r.slot_count, sizeof *r.slots), err);
     const bm_status status = bm_threads_run(options->threads, options->threads, work, &r, err);
-    free(r.state.value.items);
-    free(r.held.changes.items);
+    free_reading(&r);
     return status;
 }

@@ -1,0 +1,116 @@
+#include "wave/vcd/lines_generic.h"
+
+/* Whether a line that starts with this byte has one word or two; 0 if neither. */
+static const uint8_t words_of_line[256] = {
+    ['0'] = 1, ['1'] = 1, ['x'] = 1, ['X'] = 1, ['z'] = 1, ['Z'] = 1, ['u'] = 1,
+    ['U'] = 1, ['w'] = 1, ['W'] = 1, ['h'] = 1, ['H'] = 1, ['l'] = 1, ['L'] = 1,
+    ['-'] = 1, ['b'] = 2, ['B'] = 2, ['r'] = 2, ['R'] = 2, ['s'] = 2, ['S'] = 2,
+};
+
+/* Sets the line's meaning and value end, and adds its space, if it has one, to *spaces. */
+BM_INLINE bool look_up_line(bm_line_scan *scan, size_t line, uint64_t *spaces)
+{
+    const bm_codes *codes = &scan->vcd->codes;
+    const uint32_t start = scan->starts[line], end = scan->starts[line + 1] - 1;
+    const uint8_t first = scan->text[start];
+    if (first <= '#') {
+        scan->meanings[line] = end > start ? BM_TIME_LINE : BM_CODE_UNWANTED;
+        return true;
+    }
+    /* Adding 0x5f sets the top bit of every byte above the space, so in the line's last eight
+     * bytes, such as "0101 ab!", the highest clear top bit is just before the last word. */
+    const uint64_t tail = bm_load_le64(scan->text + end - 8);
+    const uint64_t blanks = ~(tail + BM_EACH_BYTE(0x5f)) & BM_EACH_BYTE(0x80);
+    if (BM_UNLIKELY(blanks == 0))
+        return false;
+    const uint32_t word_bytes = 7 - BM_HIGHEST_BIT(blanks) / 8;
+    const uint32_t has_space = scan->text[(int64_t)end - word_bytes - 1] == ' ';
+    const uint32_t code_bytes = word_bytes + has_space - 1;
+    const bool is_one_word = word_bytes == end - start;
+    if (BM_UNLIKELY(words_of_line[first] != has_space + 1 || has_space == is_one_word))
+        return false;
+    const uint64_t key = tail >> 8 >> (56 - 8 * code_bytes);
+    const uint32_t number = bm_code_number((uint32_t)key);
+    scan->meanings[line] = BM_LIKELY(key <= UINT32_MAX && number < codes->flat_count)
+                               ? codes->flat[number]
+                               : bm_codes_find(codes, key);
+    scan->value_ends[line] = end - code_bytes - has_space;
+    *spaces += has_space;
+    return scan->meanings[line] != BM_CODE_UNDECLARED;
+}
+
+bool bm_look_up_lines(bm_line_scan *scan, size_t first, size_t end)
+{
+    uint64_t spaces = 0;
+    for (size_t group = first; group < end; group += 8) {
+        unsigned wanted = 0;
+        for (size_t line = group; line < BM_MIN(group + 8, end); line++) {
+            if (!look_up_line(scan, line, &spaces))
+                return false;
+            wanted |= (unsigned)(scan->meanings[line] != BM_CODE_UNWANTED) << line % 8;
+        }
+        scan->wanted[group / 8] = (uint8_t)wanted;
+    }
+    scan->stray_blanks -= spaces;
+    return true;
+}
+
+bool bm_look_up_all_lines(bm_line_scan *scan, size_t count)
+{
+    return bm_look_up_lines(scan, 0, count);
+}
+
+/* The `count` decimal digits before `end`, for a count of 1 to 8, all at once. */
+BM_INLINE bool parse_decimal(const uint8_t *end, uint32_t count, uint64_t *value)
+{
+    uint64_t digits = (bm_load_le64(end - 8) ^ BM_EACH_BYTE('0')) & UINT64_MAX << (64 - 8 * count);
+    const bool valid = (((digits + BM_EACH_BYTE(0x76)) | digits) & BM_EACH_BYTE(0x80)) == 0;
+    digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
+    digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
+    *value = (digits * 10000 + (digits >> 32)) & 0xffffffff;
+    return valid;
+}
+
+bool bm_log_time_line(bm_line_scan *scan, size_t line, size_t changes_so_far)
+{
+    const uint32_t start = scan->starts[line], end = scan->starts[line + 1] - 1;
+    const uint32_t digits = end - start - 1;
+    if (scan->text[start] != '#' || digits == 0 || digits > 19 || scan->vcd->decimals > 0)
+        return false;
+    uint64_t time = 0;
+    for (uint32_t at = start + 1, count = (digits - 1) % 8 + 1; at < end; count = 8) {
+        uint64_t part;
+        at += count;
+        if (!parse_decimal(scan->text + at, count, &part))
+            return false;
+        time = time * 100000000 + part;
+    }
+    return time >= BM_LAST(scan->log->steps).time &&
+           bm_log_advance(scan->log, time, changes_so_far);
+}
+
+int64_t bm_parse_rare_value(const bm_track *track, const uint8_t *digits, uint32_t count)
+{
+    uint32_t value;
+    const bool has_prefix = count >= 2 && digits[1] == 'b';
+    return !has_prefix && bm_track_parse(track, digits, count, &value) ? (int64_t)value : -1;
+}
+
+bool bm_vcd_scan_lines(const bm_line_stages *stages, const bm_vcd *vcd, bm_span text, bm_log *log,
+                       uint64_t *lines)
+{
+    bm_line_scan scan; /* too large to clear */
+    scan.vcd = vcd;
+    scan.text = text.bytes;
+    scan.log = log;
+    scan.stray_blanks = *lines = scan.starts[0] = 0;
+    const uint32_t size = (uint32_t)text.size;
+    for (uint32_t from = 0; from < size; from += BM_STRETCH_BYTES) {
+        const size_t count = stages->find(&scan, from, BM_MIN(from + BM_STRETCH_BYTES, size));
+        if (!stages->look_up(&scan, count) || !stages->log(&scan, count))
+            return false;
+        scan.starts[0] = scan.starts[count];
+        *lines += count;
+    }
+    return scan.starts[0] == size && scan.stray_blanks == 0;
+}
