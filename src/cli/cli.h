@@ -38,7 +38,7 @@ typedef struct {
 } bm_command;
 
 extern const bm_command bm_analyze_command, bm_ports_command;
-extern const bm_command bm_clock_command;
+extern const bm_command bm_clock_command, bm_record_command;
 
 /* Sets *wants_help instead of checking, if the arguments ask for help. */
 BM_MUST_CHECK bm_status bm_arguments_parse(bm_arguments *arguments, const bm_command *command,

@@ -11,6 +11,7 @@ static const bm_command *const commands[] = {
     &bm_analyze_command,
     &bm_ports_command,
     &bm_clock_command,
+    &bm_record_command,
 };
 
 static void print_help(FILE *out)

@@ -1,0 +1,79 @@
+#include "cli/cli.h"
+#include "cli/recorder.h"
+
+#include <string.h>
+#include <time.h>
+
+static const bm_flag output_flag = {
+    "output", "FILE", "save the capture here, and not in a new capture-DATE-TIME.bmc", 'o', false};
+static const bm_flag baud_flag = {"baud", "N", "the serial port's speed; without it, as it is set",
+                                  0, false};
+static const bm_flag duration_flag = {"duration", "TIME", "stop after this long, such as 30s", 0,
+                                      false};
+
+static bm_status parse_baud(const char *text, uint64_t *baud, bm_error *err)
+{
+    BM_TRY(bm_units_integer(text, "--baud", BM_NOWHERE, baud, err));
+    if (*baud == 0)
+        return bm_fail(err, BM_ERR_USAGE, BM_NOWHERE, "--baud must be above 0");
+    return BM_OK;
+}
+
+static bm_status parse_duration(const char *text, uint64_t *duration_ms, bm_error *err)
+{
+    bm_duration duration;
+    BM_TRY(bm_units_duration(text, "--duration", BM_NOWHERE, &duration, err));
+    const bm_zs ms = duration.time / (BM_ZS_PER_SECOND / 1000);
+    if (duration.kind != BM_TIME || ms == 0)
+        return bm_fail(err, BM_ERR_USAGE, BM_NOWHERE,
+                       "--duration takes a time of 1ms or more, such as 30s");
+    *duration_ms = (uint64_t)BM_MIN(ms, INT64_MAX);
+    return BM_OK;
+}
+
+static bm_label dated_name(void)
+{
+    const time_t now = time(NULL);
+    struct tm local = {0};
+    localtime_r(&now, &local);
+    bm_label name;
+    strftime(name.text, sizeof name.text, "capture-%Y%m%d-%H%M%S.bmc", &local);
+    return name;
+}
+
+static bm_status record(bm_page *page, const void *options, bm_error *err)
+{
+    return bm_recorder_run(options, page, err);
+}
+
+static bm_status run(const bm_arguments *arguments, bm_error *err)
+{
+    const char *output = bm_argument(arguments, &output_flag);
+    const char *baud = bm_argument(arguments, &baud_flag);
+    const char *duration = bm_argument(arguments, &duration_flag);
+    if (output && strcmp(output, "-") == 0)
+        return bm_fail(err, BM_ERR_USAGE, BM_NOWHERE,
+                       "standard output shows the live view, so -o needs a file");
+
+    const bm_label usual_output = dated_name();
+    bm_recorder_options options = {.device = arguments->operand,
+                                   .output = output ? output : usual_output.text,
+                                   .may_replace = output != NULL};
+    if (baud)
+        BM_TRY(parse_baud(baud, &options.baud, err));
+    if (duration)
+        BM_TRY(parse_duration(duration, &options.duration_ms, err));
+    return bm_cli_write(arguments, NULL, record, &options, err);
+}
+
+const bm_command bm_record_command = {
+    .name = "record",
+    .operand = "DEVICE",
+    .summary = "a live view of a chip, saved as a capture",
+    .details = "Reads a chip's capture from a serial port, a named pipe or standard input (-). "
+               "Each byte is saved as it arrives, so Ctrl-C or a pulled cable loses nothing.",
+    .examples = (const char *const[]){"busmeter record /dev/ttyUSB0 --baud 115200 -o run.bmc",
+                                      "busmeter record /dev/ttyACM0 --duration 30s", NULL},
+    .flags = (const bm_flag *const[]){&output_flag, &baud_flag, &duration_flag, NULL},
+    .run = run,
+};
