@@ -32,12 +32,12 @@ module bm_axi_probe #(
 
     bm_axi_tracker u_reads (
         .clk_i(clk_i), .rst_ni(rst_ni),
-        .valid_i(arvalid_i), .ready_i(arready_i), .response_i(read_beat && rlast_i),
+        .valid_i(arvalid_i), .ready_i(arready_i), .response_i(read_beat), .last_i(rlast_i),
         .ended_o(read_ended), .busy_o(read_busy), .latency_o(read_latency)
     );
     bm_axi_tracker u_writes (
         .clk_i(clk_i), .rst_ni(rst_ni),
-        .valid_i(awvalid_i), .ready_i(awready_i), .response_i(bvalid_i && bready_i),
+        .valid_i(awvalid_i), .ready_i(awready_i), .response_i(bvalid_i && bready_i), .last_i(1'b1),
         .ended_o(write_ended), .busy_o(write_busy), .latency_o(write_latency)
     );
 

@@ -9,7 +9,8 @@ module bm_axi_tracker (
     input  wire        rst_ni,
     input  wire        valid_i,     // AxVALID
     input  wire        ready_i,     // AxREADY
-    input  wire        response_i,  // a B handshake, or an R handshake with RLAST
+    input  wire        response_i,  // an R or B handshake
+    input  wire        last_i,      // which is the last of its transaction
     output wire        ended_o,     // a transaction ends in this cycle
     output wire        busy_o,      // one is offered or open
     output wire [31:0] latency_o    // to add to the latency sum; all ones if it is not known
@@ -18,7 +19,7 @@ module bm_axi_tracker (
 
     reg [W_OPEN-1:0] open_q;      // accepted and not ended
     reg              lost_q;      // open_q has overflowed since reset
-    reg              answered_q;  // the request on offer got its response before it was accepted
+    reg              answered_q;  // the request on offer got a response before it was accepted
     reg [31:0]       age_q;       // cycles that the request on offer has waited; saturates
 
     wire any_open = open_q != {W_OPEN{1'b0}};
@@ -29,7 +30,7 @@ module bm_axi_tracker (
     wire committed      = (offered && ready_i) || answered_early;
 
     assign busy_o  = offered || any_open;
-    assign ended_o = response_i && busy_o;
+    assign ended_o = response_i && last_i && busy_o;
 
     wire [W_OPEN:0] open_d = {1'b0, open_q} + {{W_OPEN{1'b0}}, committed}
                                             - {{W_OPEN{1'b0}}, ended_o};

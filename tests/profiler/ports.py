@@ -25,6 +25,17 @@ def pauses():
         yield random.random() < 0.3
 
 
+def stall_at_random(axi_end):
+    """Makes every channel of an AXI master or memory pause now and then, and quietens its log."""
+    writes, reads = axi_end.write_if, axi_end.read_if
+    writes.log.setLevel(logging.WARNING)
+    reads.log.setLevel(logging.WARNING)
+    for channel in (writes.aw_channel, writes.w_channel, writes.b_channel):
+        channel.set_pause_generator(pauses())
+    for channel in (reads.ar_channel, reads.r_channel):
+        channel.set_pause_generator(pauses())
+
+
 class Apb:
     def __init__(self, dut):
         self.master = ApbMaster(ApbBus.from_entity(PlainNames(dut)), dut.clk_i)
@@ -43,13 +54,7 @@ class Apb:
 class AxiLite:
     def __init__(self, dut):
         self.master = AxiLiteMaster(AxiLiteBus.from_entity(PlainNames(dut)), dut.clk_i)
-        writes, reads = self.master.write_if, self.master.read_if
-        writes.log.setLevel(logging.WARNING)
-        reads.log.setLevel(logging.WARNING)
-        for channel in (writes.aw_channel, writes.w_channel, writes.b_channel):
-            channel.set_pause_generator(pauses())
-        for channel in (reads.ar_channel, reads.r_channel):
-            channel.set_pause_generator(pauses())
+        stall_at_random(self.master)
 
     async def read(self, address):
         reply = await self.master.read(address, 4)

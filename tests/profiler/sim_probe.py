@@ -1,7 +1,6 @@
 """The AXI probe. Tests that save windows.json are compared with the analyser afterwards."""
 
 import json
-import logging
 import random
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from cocotbext.axi import AxiBus, AxiMaster, AxiRam
 
 from profiler import registers as reg
 from profiler.bench import Bench
-from profiler.ports import pauses
+from profiler.ports import stall_at_random
 
 FIGURES = (
     "reads", "read_beats", "read_latency", "writes", "write_beats", "write_latency",
@@ -40,6 +39,9 @@ SCRIPTS = {
     "a withdrawn request is busy but no transaction": (
         ["arvalid", "arvalid", "", AR, LAST],
         {"reads": 1, "read_beats": 1, "read_latency": 1, "busy": 4}),
+    "data before ARREADY opens the read for good": (
+        ["arvalid", f"arvalid {R}", "", LAST],
+        {"reads": 1, "read_beats": 2, "read_latency": 3, "busy": 4}),
     "W before AW starts nothing": (
         [W, W, "", AW, "bvalid", B],
         {"writes": 1, "write_beats": 2, "write_bytes": 6, "write_latency": 2, "busy": 3}),
@@ -106,14 +108,8 @@ async def scripted_traffic(dut):
 def connect_master_and_memory(dut):
     bus = AxiBus.from_prefix(dut, "axi")
     master, memory = AxiMaster(bus, dut.clk_i), AxiRam(bus, dut.clk_i, size=2**16)
-    for end in (master, memory):
-        writes, reads = end.write_if, end.read_if
-        writes.log.setLevel(logging.WARNING)
-        reads.log.setLevel(logging.WARNING)
-        for channel in (writes.aw_channel, writes.w_channel, writes.b_channel):
-            channel.set_pause_generator(pauses())
-        for channel in (reads.ar_channel, reads.r_channel):
-            channel.set_pause_generator(pauses())
+    stall_at_random(master)
+    stall_at_random(memory)
     return master
 
 
@@ -135,6 +131,23 @@ async def random_bursts(dut):
         assert (window["reads"], window["writes"]) == (len(reads), len(writes))
         assert window["write_bytes"] == sum(size for _, size in places[count:])
         windows.append(window)
+    save(windows)
+
+
+@case
+async def random_handshakes(dut):
+    """Traffic that bends every rule. Each window ends with enough responses to leave none open."""
+    bench = await start(dut)
+    windows = []
+    for _ in range(12):
+        chances = {name: random.uniform(0.2, 0.9) for name in [*HANDSHAKES, "rlast"]}
+        noise = [
+            " ".join(name for name, chance in chances.items() if random.random() < chance)
+            for _ in range(40)
+        ]
+        await play(dut, noise + [f"{LAST} {B}"] * len(noise))
+        windows.append(await end_window(bench))
+    assert sum(window["read_latency"] for window in windows) > 0
     save(windows)
 
 
