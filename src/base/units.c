@@ -208,8 +208,10 @@ bm_label bm_label_count(uint64_t count)
 
 bm_label bm_label_number(double value)
 {
-    if (value >= 1e18 || (value != 0 && value < 0.01))
+    if (value >= 1e18)
         return bm_label_of("%.2g", value);
+    if (value > 0 && value < 0.005)
+        return bm_label_of("<0.01");
     if (value >= 99.95 || value == 0)
         return bm_label_count((uint64_t)(value + 0.5));
     return bm_label_of("%.*f", value >= 9.995 ? 1 : 2, value);

@@ -5,8 +5,8 @@
 #include <strings.h>
 
 static const bm_flag format_flag = {"format", "NAME", "table (the default) or json", 0, false};
-static const bm_flag all_flag = {"all", NULL,
-                                 "also inner handshakes, and every alias and near miss", 0, false};
+static const bm_flag all_flag = {
+    "all", NULL, "also inner ports and arbiters, and every alias and near miss", 0, false};
 static const bm_flag write_config_flag = {
     "write-config", "YAML", "save the findings as a configuration, to edit and give to --config", 0,
     false};

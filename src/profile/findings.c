@@ -72,7 +72,7 @@ static void note_master(notes *n, const bm_arbiter *arbiter, size_t index, const
     const bm_master_counts *counts = &arbiter->total.masters[index];
     const uint64_t cycles = arbiter->total.period.cycles;
     const char *name = master_name(n, arbiter, index);
-    if (share(counts->wait_cycles, cycles) >= 0.02) {
+    if (share(counts->wait_cycles, cycles) >= 0.05) {
         const uint64_t longest = counts->longest_wait_cycles;
         const bool has_time = master->longest_wait_ps != BM_UNKNOWN;
         const bm_label length = longest == BM_UNKNOWN

@@ -12,7 +12,7 @@ typedef uint64_t page[BM_STRIP_WORDS];
 /* Cycles in which a master and a port were both so. */
 typedef struct {
     uint64_t request_offering, request_busy;
-    uint64_t parked, grant_beats;
+    uint64_t parked, grant_beats, wait_beats;
 } overlap;
 
 typedef struct {
@@ -94,6 +94,7 @@ static void compare_port(study *s, size_t column, size_t page_index)
             both->request_offering += bm_count_ones(request & offering[w]);
             both->request_busy += bm_count_ones(request & busy[w]);
             both->parked += bm_count_ones(grant & ~request & ~busy[w]);
+            both->wait_beats += bm_count_ones(request & ~grant & beats[w]);
             both->grant_beats += bm_count_ones(grant & beats[w]);
         }
     }
@@ -141,8 +142,11 @@ static double likeness(const study *s, size_t master, size_t column)
     /* Two signals that are both nearly always high agree by chance. */
     const double chance = (double)port->busy / (double)s->arbiter->total.period.cycles;
     const double covered = (double)both->request_busy / (double)requests;
-    return only_with_offers || best == 1 || (best >= 0.6 && 1 - covered <= (1 - chance) / 2) ? best
-                                                                                             : 0;
+    if (!only_with_offers && best < 1 && (best < 0.6 || 1 - covered > (1 - chance) / 2))
+        return 0;
+    /* The shared port behind the arbiter agrees well with a busy master too, but it moves data
+     * while that master waits. */
+    return best * (1 - (double)both->wait_beats / (double)(2 * counts->wait_cycles + 1));
 }
 
 static void pair_up(study *s, size_t *column_of)

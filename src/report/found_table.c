@@ -88,7 +88,7 @@ void bm_report_found_table(bm_page *page, const bm_found *found, const bm_result
             print_bus(&namer, found->buses.items[i]);
     bm_arena_free(&namer.arena);
     if (inner > 0)
-        fprintf(page->out, "\nNot listed: %zu inner handshake%s (--all lists them).\n", inner,
+        fprintf(page->out, "\nNot listed: %zu inner one%s (--all lists them).\n", inner,
                 bm_plural(inner));
     print_misses(page, found);
 }

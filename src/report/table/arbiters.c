@@ -29,7 +29,7 @@ static void print_masters(bm_page *page, const bm_arbiter *arbiter)
 {
     const uint64_t cycles = arbiter->total.period.cycles;
     bm_grid grid = bm_grid_start(page, "nrlrrrrn");
-    bm_grid_cells(&grid, "master|owned||parked|waited|longest|at|mostly behind");
+    bm_grid_cells(&grid, "master|owned||parked|waited|longest|at|behind most");
     for (size_t i = 0; i < arbiter->master_count; i++) {
         const bm_master *master = &arbiter->masters[i];
         const bm_master_counts *counts = &arbiter->total.masters[i];
@@ -95,8 +95,7 @@ void bm_table_siblings(const bm_listing *l)
 {
     bm_grid grid = bm_grid_start(l->page, "nrnrnr");
     for (size_t i = 0; i < l->ports.count + l->streams.count; i++) {
-        const bm_port *port =
-            i < l->ports.count ? l->ports.items[i] : l->streams.items[i - l->ports.count];
+        const bm_port *port = bm_listing_port(l, i);
         if (port->waited_while.count == 0)
             continue;
         if (grid.cells.count == 0) {

@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+const bm_port *bm_listing_port(const bm_listing *listing, size_t index)
+{
+    const size_t ports = listing->ports.count;
+    return index < ports ? listing->ports.items[index] : listing->streams.items[index - ports];
+}
+
 const char *bm_listing_name(const bm_listing *listing, const char *name)
 {
     const size_t length = listing->scope_length;

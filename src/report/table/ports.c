@@ -2,10 +2,29 @@
 #include "report/table/sections.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+/* What an arbiter calls the port, if its own name does not say so already; or NULL. */
+static const char *master_name(const bm_result *result, const bm_port *port)
+{
+    for (size_t i = 0; i < result->arbiters.count; i++) {
+        const bm_arbiter *arbiter = &result->arbiters.items[i];
+        for (const bm_master *master = arbiter->masters;
+             master < arbiter->masters + arbiter->master_count; master++)
+            if (master->port && strcmp(master->port, port->identity.name) == 0)
+                return strstr(master->port, master->name) ? NULL : master->name;
+    }
+    return NULL;
+}
 
 static void add_identity(bm_grid *grid, const bm_listing *l, const bm_port *port)
 {
-    bm_grid_cell(grid, "%s", bm_listing_name(l, port->identity.name));
+    const char *name = bm_listing_name(l, port->identity.name);
+    const char *master = master_name(l->result, port);
+    if (master)
+        bm_grid_cell(grid, "%s (%s)", name, master);
+    else
+        bm_grid_cell(grid, "%s", name);
     bm_grid_cell(grid, "%s", port->protocol);
     if (!l->has_one_clock)
         bm_grid_cell(grid, "%s%.4g", port->identity.clock_varies ? "~" : "",

@@ -15,6 +15,8 @@ typedef struct {
     bool has_one_clock;
 } bm_listing;
 
+/* The listed ports, and after them the listed streams. */
+const bm_port *bm_listing_port(const bm_listing *listing, size_t index);
 /* The name without those scopes. */
 const char *bm_listing_name(const bm_listing *listing, const char *name);
 

@@ -80,8 +80,7 @@ static void cut(size_t *count, size_t most, size_t *left)
 static const bm_identity *listed(const bm_listing *l, size_t index, const bm_period **period)
 {
     if (index < l->ports.count + l->streams.count) {
-        const bm_port *port = index < l->ports.count ? l->ports.items[index]
-                                                     : l->streams.items[index - l->ports.count];
+        const bm_port *port = bm_listing_port(l, index);
         *period = &port->total.period;
         return &port->identity;
     }
@@ -115,11 +114,12 @@ static void print_title(bm_listing *l)
     if (first && l->has_one_clock && first->clock_hz > 0)
         clock = bm_label_of(" at %s%s", first->clock_varies ? "a mean " : "",
                             bm_label_hz(first->clock_hz).text);
-    bm_page_say(l->page, "", "%s%s%s%s%s%s%s%.*s", result->file, length.text,
-                result->start_ps ? " from " : "",
-                result->start_ps ? bm_label_moment(result->start_ps).text : "", cycles.text,
-                clock.text, l->scope_length ? "; names are under " : "",
-                (int)l->scope_length - (l->scope_length > 0), l->scope);
+    bm_page_say(
+        l->page, "", "%s%s%s%s%s%s", result->file, length.text, result->start_ps ? " from " : "",
+        result->start_ps ? bm_label_moment(result->start_ps).text : "", cycles.text, clock.text);
+    if (l->scope_length > 0)
+        bm_page_say(l->page, "", "Names in the tables are under %.*s", (int)l->scope_length - 1,
+                    l->scope);
 }
 
 static void print_sentences(bm_page *page, const char *heading, const bm_texts *sentences)
@@ -136,8 +136,8 @@ static void print_left_out(bm_page *page, const left_out *left)
         size_t count;
         const char *what;
     } kinds[] = {
-        {left->quieter_ports, "quieter port"},  {left->idle_ports, "idle port"},
-        {left->inner_ports, "inner handshake"}, {left->other_arbiters, "other arbiter"},
+        {left->quieter_ports, "quieter port"}, {left->idle_ports, "idle port"},
+        {left->inner_ports, "inner port"},     {left->other_arbiters, "other arbiter"},
         {left->idle_arbiters, "idle arbiter"},
     };
     char list[BM_COUNT(kinds) * 64] = "";

@@ -5,12 +5,6 @@
 
 enum { MOST_ROWS = 24, MOST_TIMELINES = 3, MOST_MASTER_COLUMNS = 8, BAR_WIDTH = 20 };
 
-static const bm_port *port_at(const bm_listing *l, size_t index)
-{
-    return index < l->ports.count ? l->ports.items[index]
-                                  : l->streams.items[index - l->ports.count];
-}
-
 static size_t rows_of(const bm_page *page, size_t windows)
 {
     return page->all ? windows : BM_MIN(windows, MOST_ROWS);
@@ -37,7 +31,7 @@ static void print_extremes(const bm_listing *l)
 {
     bm_grid grid = bm_grid_start(l->page, "nrrrrrr");
     for (size_t i = 0; i < l->ports.count + l->streams.count; i++) {
-        const bm_port *port = port_at(l, i);
+        const bm_port *port = bm_listing_port(l, i);
         const bm_port_counts *best, *worst;
         if (!bm_port_extremes(port, &best, &worst))
             continue;
@@ -111,8 +105,8 @@ void bm_table_windows(const bm_listing *l)
         }
     }
     for (size_t i = 0; i < l->ports.count + l->streams.count && printed < most; i++) {
-        if (port_at(l, i)->windows.count > 0) {
-            print_port(l, port_at(l, i));
+        if (bm_listing_port(l, i)->windows.count > 0) {
+            print_port(l, bm_listing_port(l, i));
             printed++;
         }
     }

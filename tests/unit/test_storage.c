@@ -1,0 +1,86 @@
+/* What is kept in bounded memory reads back as it was, also once it has gone to a file. */
+#include "base/map.h"
+#include "base/strip.h"
+#include "profile/histogram.h"
+#include "wave/cycles.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+enum { RUNS = 3000, TIMES = 5000, LITTLE_MEMORY = 5000 };
+
+static void a_strip_gives_back_its_runs(void **state)
+{
+    (void)state;
+    static uint64_t starts[RUNS], ends[RUNS];
+    bm_strip strip = {.store = bm_store_new(LITTLE_MEMORY)};
+    for (uint64_t i = 0, at = 0; i < RUNS; at = ends[i++]) {
+        const uint64_t longest = i % 100 == 0 ? 3 * BM_STRIP_BITS : 90;
+        starts[i] = at + 1 + bm_hash_pair(i, 1) % longest;
+        ends[i] = starts[i] + 2 + bm_hash_pair(i, 2) % longest;
+        bm_strip_put(&strip, at, starts[i] - at, false);
+        bm_strip_put(&strip, starts[i], 1, true);
+        bm_strip_put(&strip, starts[i] + 1, ends[i] - starts[i] - 1, true);
+    }
+    bm_error err;
+    assert_int_equal(bm_strip_finish(&strip, &err), BM_OK);
+    assert_int_equal(bm_store_seal(strip.store, &err), BM_OK);
+
+    bm_strip_reader reader = {.strip = &strip};
+    uint64_t from, to;
+    for (size_t i = 0; i < RUNS; i++) {
+        assert_true(bm_strip_next_run(&reader, &from, &to));
+        assert_int_equal(from, starts[i]);
+        assert_int_equal(to, ends[i]);
+    }
+    assert_false(bm_strip_next_run(&reader, &from, &to));
+    bm_store_free(strip.store);
+    bm_strip_free(&strip);
+}
+
+static void cycles_keep_their_times_under_a_changing_clock(void **state)
+{
+    (void)state;
+    static uint64_t times[TIMES];
+    for (size_t i = 1; i < TIMES; i++)
+        times[i] = times[i - 1] + (i < 2000 ? 10 : i < 3000 ? 2 + bm_hash_word(i) % 50 : 40);
+    bm_cycles cycles = {.store = bm_store_new(LITTLE_MEMORY)};
+    bm_error err;
+    for (size_t first = 0; first < TIMES; first += 250)
+        assert_int_equal(bm_cycles_append(&cycles, times + first, 250, &err), BM_OK);
+    assert_int_equal(bm_store_seal(cycles.store, &err), BM_OK);
+    for (size_t i = 0; i < TIMES; i++) {
+        assert_int_equal(bm_cycles_time(&cycles, i), times[i]);
+        assert_int_equal(bm_cycles_from(&cycles, times[i]), i);
+        assert_int_equal(bm_cycles_from(&cycles, times[i] + 1), i + 1);
+    }
+    bm_store_free(cycles.store);
+    free(cycles.pages.items);
+}
+
+static void quantiles_are_exact_when_small_and_close_when_large(void **state)
+{
+    (void)state;
+    for (uint64_t value = 1; value < UINT64_MAX / 4; value += value / 37 + 1) {
+        bm_histogram histogram = {0};
+        assert_true(bm_histogram_add(&histogram, 0, 49) && bm_histogram_add(&histogram, value, 1) &&
+                    bm_histogram_add(&histogram, 2 * value, 50));
+        const uint64_t median = bm_histogram_quantile(&histogram, 500, 0, 2 * value);
+        const uint64_t tolerance = value < 256 ? 0 : value / 250;
+        assert_in_range(median, value - tolerance, value + tolerance);
+        free(histogram.counts.items);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_strip_gives_back_its_runs),
+        cmocka_unit_test(cycles_keep_their_times_under_a_changing_clock),
+        cmocka_unit_test(quantiles_are_exact_when_small_and_close_when_large),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
