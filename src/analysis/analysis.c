@@ -1,5 +1,6 @@
 #include "analysis/analysis.h"
 
+#include "analysis/select.h"
 #include "analysis/waveform.h"
 #include "capture/reader.h"
 #include "compare/load.h"
@@ -108,46 +109,6 @@ static bm_status read_anything_else(bm_analysis *a, bm_error *err)
     return refuse_options(a, "an RTEMS report", false, err);
 }
 
-static bool is_selected(const bm_options *options, const bm_identity *identity, size_t *matched)
-{
-    bool any = false;
-    for (size_t i = 0; i < options->ports.count; i++) {
-        const bool matches = bm_identity_matches(identity, options->ports.items[i]);
-        matched[i] += matches;
-        any |= matches;
-    }
-    return any;
-}
-
-/* Applies --port to a result that was not measured here. */
-static bm_status keep_selected(bm_analysis *a, bm_error *err)
-{
-    bm_result *result = a->result;
-    size_t *matched = BM_NEW(&result->arena, size_t, a->options->ports.count);
-    BM_NEED(matched, err);
-    size_t ports = 0, arbiters = 0;
-    for (size_t i = 0; i < result->ports.count; i++) {
-        const bm_port port = result->ports.items[i];
-        if (is_selected(a->options, &port.identity, matched)) {
-            result->ports.items[i] = result->ports.items[ports];
-            result->ports.items[ports++] = port;
-        }
-    }
-    for (size_t i = 0; i < result->arbiters.count; i++) {
-        const bm_arbiter arbiter = result->arbiters.items[i];
-        if (is_selected(a->options, &arbiter.identity, matched)) {
-            result->arbiters.items[i] = result->arbiters.items[arbiters];
-            result->arbiters.items[arbiters++] = arbiter;
-        }
-    }
-    for (size_t i = 0; i < a->options->ports.count; i++)
-        if (matched[i] == 0)
-            return bm_no_such_port(bm_input_name(a->input), a->options->ports.items[i], NULL, err);
-    bm_result_keep(result, ports, arbiters);
-    result->findings.count = 0;
-    return BM_OK;
-}
-
 static bm_status read_figures(bm_analysis *a, bm_span head, bm_error *err)
 {
     if (bm_reader_recognises(head.bytes, head.size)) {
@@ -159,7 +120,7 @@ static bm_status read_figures(bm_analysis *a, bm_span head, bm_error *err)
         BM_TRY(bm_foreign_check(bm_input_name(a->input), head, err));
         BM_TRY(read_anything_else(a, err));
     }
-    return a->options->ports.count > 0 ? keep_selected(a, err) : BM_OK;
+    return a->options->ports.count > 0 ? bm_select_from_result(a, err) : BM_OK;
 }
 
 static bm_status open_input(bm_analysis *a, const char *path, const bm_options *options,

@@ -8,8 +8,4 @@ BM_MUST_CHECK bm_status bm_waveform_discover(bm_analysis *analysis, const bm_wav
                                              bm_error *err);
 BM_MUST_CHECK bm_status bm_waveform_measure(bm_analysis *analysis, bm_error *err);
 
-/* The error for a --port that matches nothing; `closest` may be NULL. */
-BM_MUST_CHECK bm_status bm_no_such_port(const char *file, const char *glob, const char *closest,
-                                        bm_error *err);
-
 #endif

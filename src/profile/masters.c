@@ -179,18 +179,23 @@ static void pair_up(study *s, size_t *column_of)
  * grant. BM_UNKNOWN if neither is seen, or if the arbiter rules requests and not their data. */
 static uint64_t count_data(const study *s, const size_t *column_of)
 {
-    uint64_t data = 0, beats = 0;
+    uint64_t data = 0, own_data = 0, beats = 0;
     bool all_seen = true;
     for (size_t i = 0; i < s->arbiter->master_count; i++) {
         if (s->activity->masters[i].port == BM_NONE) {
             all_seen &= s->arbiter->total.masters[i].owned_cycles == 0;
             continue;
         }
-        data += s->overlaps[i][column_of[i]].grant_beats;
-        beats += s->ports.items[column_of[i]].beats;
+        /* On a pipelined bus such as AHB, a master's data comes under the next one's grant. */
+        const neighbour *port = &s->ports.items[column_of[i]];
+        const bool uses_only_this_bus = 10 * port->owned_beats >= 9 * port->beats;
+        const uint64_t under_own_grant = s->overlaps[i][column_of[i]].grant_beats;
+        data += uses_only_this_bus ? port->owned_beats : under_own_grant;
+        own_data += under_own_grant;
+        beats += port->beats;
     }
     if (all_seen)
-        return 2 * data > beats ? data : BM_UNKNOWN;
+        return 2 * own_data > beats ? data : BM_UNKNOWN;
     const neighbour *shared = NULL;
     for (const neighbour *port = s->ports.items; port < s->ports.items + s->ports.count; port++)
         if (!port->taken && port->beats > 0 && port->owned_beats == port->beats &&

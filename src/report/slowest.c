@@ -114,8 +114,7 @@ void bm_report_surfer(FILE *out, const bm_result *result, const char *dump, bm_z
         fprintf(out, "marker_set start%zu %" PRIu64 "\nmarker_set end%zu %" PRIu64 "\n", i + 1,
                 ticks_of(all.items[i].transaction->start_ps, tick), i + 1,
                 ticks_of(all.items[i].transaction->end_ps, tick));
-    if (all.count > 0) {
-        const uint64_t start = ticks_of(all.items[0].transaction->start_ps, tick);
-        fprintf(out, "cursor_set %" PRIu64 "\ngoto_time %" PRIu64 "\n", start, start);
-    }
+    if (all.count > 0) /* this also brings it into view */
+        fprintf(out, "cursor_set %" PRIu64 "\n",
+                ticks_of(all.items[0].transaction->start_ps, tick));
 }
