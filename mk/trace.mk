@@ -38,7 +38,7 @@ test-trace test-trace-long: all need-test $(TRACE_BENCH) soc-sim $(BUILD)/soc/tr
 test-trace:
 	$(PYTHON) -m pytest -q tests/tracing
 
-test-trace-long:
+test-trace-long: $(BUILD)/soc/firmware.elf
 	TRACE_SEEDS=8 $(PYTHON) -m pytest -q tests/tracing
 
 $(TRACE)/trace_merge: bench/trace_merge.c $(TRACE)/firmware/bm_writer.o all

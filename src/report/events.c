@@ -1,5 +1,6 @@
 #include "report/events.h"
 
+#include "report/csv.h"
 #include "report/trace_report.h"
 
 #include <inttypes.h>
@@ -121,42 +122,24 @@ static void write_text(FILE *out, const bm_timeline_event *event)
 
 /* CSV */
 
-static void write_quoted_part(FILE *out, const char *text)
-{
-    for (; *text; text++) {
-        if (*text == '"')
-            fputc('"', out);
-        fputc(*text, out);
-    }
-}
-
-/* A spreadsheet takes a cell that starts with one of these for a formula. */
-static void open_cell(FILE *out, const char *text)
-{
-    fputs(*text && strchr("=+-@", *text) ? "\"'" : "\"", out);
-}
-
 static void write_text_cell(FILE *out, const char *text)
 {
     fputc(',', out);
-    if (!text)
-        return;
-    open_cell(out, text);
-    write_quoted_part(out, text);
-    fputc('"', out);
+    if (text)
+        bm_csv_text(out, text);
 }
 
-static void write_shares_cell(FILE *out, const bm_timeline_event *event)
+static bm_status write_shares_cell(FILE *out, const bm_timeline_event *event, bm_error *err)
 {
-    fputc(',', out);
-    if (event->behind_count == 0)
-        return;
-    open_cell(out, event->behind[0].master);
-    for (size_t i = 0; i < event->behind_count; i++) {
-        write_quoted_part(out, event->behind[i].master);
-        fprintf(out, "=%" PRIu64 "%c", event->behind[i].wait_ns,
-                i + 1 < event->behind_count ? ';' : '"');
-    }
+    bm_arena arena = {0};
+    const char *cell = "";
+    for (size_t i = 0; cell && i < event->behind_count; i++)
+        cell = bm_arena_printf(&arena, "%s%s%s=%" PRIu64, cell, i == 0 ? "" : ";",
+                               event->behind[i].master, event->behind[i].wait_ns);
+    const bm_status status = cell ? BM_OK : bm_no_memory(err);
+    write_text_cell(out, cell);
+    bm_arena_free(&arena);
+    return status;
 }
 
 static void start_csv(FILE *out)
@@ -167,7 +150,7 @@ static void start_csv(FILE *out)
     fputs(",behind\n", out);
 }
 
-static void write_csv(FILE *out, const bm_timeline_event *event)
+static bm_status write_csv(FILE *out, const bm_timeline_event *event, bm_error *err)
 {
     fprintf(out, "%" PRIu64 ",%" PRIu64, event->time_ns, event->tick);
     write_text_cell(out, event->component);
@@ -179,8 +162,9 @@ static void write_csv(FILE *out, const bm_timeline_event *event)
         if (has(number_at(event, i)))
             fprintf(out, "%" PRIu64, number_at(event, i));
     }
-    write_shares_cell(out, event);
+    BM_TRY(write_shares_cell(out, event, err));
     fputc('\n', out);
+    return BM_OK;
 }
 
 /* JSON Lines */
@@ -208,22 +192,24 @@ static void write_jsonl(FILE *out, const bm_timeline_event *event)
 bm_status bm_report_events(bm_timeline *timeline, bm_events_format format, uint64_t from_ns,
                            uint64_t to_ns, FILE *out, bm_error *err)
 {
-    static const struct {
-        void (*start)(FILE *out);
-        void (*write)(FILE *out, const bm_timeline_event *event);
-    } formats[] = {[BM_EVENTS_TEXT] = {start_text, write_text},
-                   [BM_EVENTS_CSV] = {start_csv, write_csv},
-                   [BM_EVENTS_JSONL] = {NULL, write_jsonl}};
-    if (formats[format].start)
-        formats[format].start(out);
+    if (format == BM_EVENTS_TEXT)
+        start_text(out);
+    else if (format == BM_EVENTS_CSV)
+        start_csv(out);
     while (!ferror(out)) {
         const bm_timeline_event *event;
         BM_TRY(bm_timeline_next(timeline, &event, err));
         if (!event || event->time_ns >= to_ns)
             break;
         const uint64_t lasts_ns = event->kind == BM_TIMELINE_GAP ? event->duration_ns : 0;
-        if (event->time_ns + lasts_ns >= from_ns)
-            formats[format].write(out, event);
+        if (event->time_ns + lasts_ns < from_ns)
+            continue;
+        if (format == BM_EVENTS_TEXT)
+            write_text(out, event);
+        else if (format == BM_EVENTS_CSV)
+            BM_TRY(write_csv(out, event, err));
+        else
+            write_jsonl(out, event);
     }
     return BM_OK;
 }

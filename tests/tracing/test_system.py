@@ -118,3 +118,11 @@ def test_software_events_take_little_code():
     symbols = subprocess.check_output(["riscv64-unknown-elf-nm", "-S", elf("tracing")], text=True)
     (line,) = [line for line in symbols.splitlines() if line.endswith(" cost_of_events")]
     assert int(line.split()[1], 16) <= 4 * 12 + 2  # four events and a return
+
+
+@long
+def test_the_default_programs_capture_holds_a_whole_trace(tmp_path):
+    simulate("firmware", "--capture", tmp_path / "run.bmc")
+    trace = checks.summed(tmp_path / "run.bmc")
+    assert [part["name"] for part in trace["components"] if part["events"]] == list(checks.UNITS)
+    assert trace["first_gaps"] == []
