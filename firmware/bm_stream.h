@@ -19,7 +19,7 @@ typedef struct {
 bool bm_stream_snapshot(bm_stream *stream, const bm_snapshot *snapshot);
 
 /* For a bus whose clock changes, or a capture that holds other records too: `start` and `end` are
- * the system's time at the pulses of window_o that opened this window and the next. */
+ * the system's time at the rises of window_o that opened this window and the next. */
 bool bm_stream_stamped(bm_stream *stream, const bm_snapshot *snapshot, bm_stamp start,
                        bm_stamp end);
 

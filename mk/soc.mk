@@ -1,6 +1,7 @@
 # The example system: one Verilator model, and an ELF file for each program that it can run.
-.PHONY: soc soc-sim soc-programs soc-tools test-soc lint-soc
+.PHONY: soc soc-sim soc-programs soc-tools test-soc test-soc-long lint-soc
 test: test-soc
+test-long: test-soc-long
 lint: lint-soc
 
 SOC := $(BUILD)/soc
@@ -66,9 +67,13 @@ $(foreach program,$(SOC_PROGRAMS),$(eval $(call soc_program,$(program))))
 
 soc: all $(SOC_SIM) $(SOC)/firmware.elf
 	$(SOC_SIM) $(SOC)/firmware.elf --wave $(SOC)/run.fst --capture $(SOC)/run.bmc
+	$(BUSMETER) analyze $(SOC)/run.bmc --elf $(SOC)/firmware.elf
 
 test-soc: all need-test soc-sim soc-programs
 	$(PYTHON) -m pytest -q tests/soc
+
+test-soc-long: all need-test soc-sim soc-programs
+	$(PYTHON) -m pytest -q tests/soc/long_default_run.py
 
 # Registers are at fixed addresses, so the firmware has to make pointers of integers. The harness is
 # checked against the model's headers.

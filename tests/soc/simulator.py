@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-BUILD = Path(os.environ.get("SOC_BUILD", "build/soc"))
+BUILD = Path(os.environ.get("SOC_BUILD", "build/soc")).resolve()
 TICK_NS = 10
 FIRST_TICK_NS = 200
 

@@ -1,6 +1,7 @@
 /* What `make soc` runs. Core 1 draws frames and has the DMA engine copy them to the display's
  * buffer, while core 0 checks them and streams the capture: the profiler's windows, samples and
- * statistics of both cores, and a trace of the first copy. */
+ * statistics of both cores, and a trace of the first copy. The copy's bursts are long enough to
+ * starve the display, which gives the trace something to find. */
 #include "soc.h"
 #include "soc_cpu.h"
 #include "soc_trace.h"
@@ -53,7 +54,7 @@ void main_core1(void)
 {
     soc_cpu_start();
     SOC_DMA->burst = DMA_BURST_WORDS;
-    for (uint32_t frame = 0;; frame++) {
+    for (uint32_t frame = 0; windows_taken < WINDOWS; frame++) {
         draw(frame);
         bm_trace_start(TRACE_TAG);
         present();
@@ -94,6 +95,7 @@ int main(void)
             soc_windows_send(&windows[sent++]);
         soc_cpu_poll();
     }
+    SOC_DISPLAY->enable = 0;
     soc_cpu_finish();
     soc_trace_finish();
     return 0;

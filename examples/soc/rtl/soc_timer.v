@@ -26,6 +26,7 @@ module soc_timer (
     // Stamp n is words 32 + 4n to 35 + 4n. The last four are the windows'.
     localparam [2:0] DIVIDER_STAMP = 1, NOW0_STAMP = 2, NOW1_STAMP = 3;
     reg [127:0] stamps[1:7];
+    reg [127:0] last_edge_q;
 
     reg [63:0] cycles_q;
     reg [31:0] alarm0_q, alarm1_q;
@@ -64,11 +65,13 @@ module soc_timer (
                 endcase
         end
 
+    // A cycle is sampled at its end, so a window starts at the edge before window_i is seen.
     always @(posedge clk_i) begin
+        last_edge_q <= {ticks_o, cycles_q};
         if (divider_new_q)             stamps[DIVIDER_STAMP]     <= {ticks_o, cycles_q};
         if (write && wb_adr_i == NOW0) stamps[NOW0_STAMP]        <= {ticks_o, cycles_q};
         if (write && wb_adr_i == NOW1) stamps[NOW1_STAMP]        <= {ticks_o, cycles_q};
-        if (window_i)                  stamps[{1'b1, windows_q}] <= {ticks_o, cycles_q};
+        if (window_i)                  stamps[{1'b1, windows_q}] <= last_edge_q;
     end
 
     always @(posedge clk_i)
