@@ -1,9 +1,12 @@
-/* An arbiter is a vector of grants, or one-bit grants whose names differ only in a number. */
+/* An arbiter is a vector of grants, one-bit grants whose names differ only in a number, or the
+ * number of the granted master beside a vector of requests. */
 #include "base/text.h"
 #include "discover/ports.h"
 #include "wave/paths.h"
 
 #include <stdlib.h>
+
+enum { MOST_PLAIN_WORDS = 4 };
 
 typedef struct {
     const bm_match *grant, *request; /* the request may be NULL */
@@ -45,13 +48,29 @@ static const bm_match *request_for(const finder *f, const bm_match *grant, const
     return best;
 }
 
+/* The requests that a grant is just wide enough to number, if they have no grant lines. */
+static const bm_match *encoded_by(const finder *f, const bm_match *grant, const bm_match *end)
+{
+    const bool is_only_grant =
+        (grant == f->matches->all.items || bm_group_end(f->matches, grant - 1) == grant) &&
+        end - grant == 2 && grant[1].role == BM_ARBITER_REQUEST;
+    if (!is_only_grant || (grant->mark && grant->mark == grant[1].mark))
+        return NULL;
+    const uint32_t bits = width_of(f, grant), masters = width_of(f, grant + 1);
+    const bool fits = bits < 32 && masters > 1u << (bits - 1) && masters <= 1u << bits;
+    return fits && !f->matches->claimed[grant[1].var] ? grant + 1 : NULL;
+}
+
 /* Deep in logic with no clock, it is a priority encoder; and a grant with no request needs a plain
  * name to be believed. */
 static bool is_doubtful(const finder *f, pair lines)
 {
     const bm_var *var = &f->header->vars.items[lines.grant->var];
     const bm_scope *scopes = f->header->scopes.items;
+    bm_words words;
+    bm_words_set(&words, var->name);
     const bool is_plain = !lines.grant->odd_words && var->name[1] != '_' &&
+                          words.count <= MOST_PLAIN_WORDS &&
                           (!lines.grant->fused_before || bm_to_lower(var->name[0]) == 'h');
     return lines.grant->is_look_alike || (!lines.request && !is_plain) ||
            scopes[var->scope].depth > scopes[lines.grant->host].depth + 2;
@@ -98,6 +117,23 @@ static bm_status add_vector(finder *f, pair lines, bm_error *err)
     BM_NEED(arbiter, err);
     for (uint32_t master = 0; master < masters; master++)
         connect(f, arbiter, master, lines, master);
+    return BM_OK;
+}
+
+static bm_status add_encoded(finder *f, pair lines, bm_error *err)
+{
+    const bm_slice number = bm_header_whole(f->header, lines.grant->var);
+    const bm_slice requests = bm_header_whole(f->header, lines.request->var);
+    const char *name = bm_path_of_slice(f->header, number, &f->found->arena);
+    if (requests.width > BM_MAX_MASTERS)
+        return too_many(f, name, err);
+    bm_candidate *arbiter = add_arbiter(f, name, lines, requests.width);
+    BM_NEED(arbiter, err);
+    bm_encoded_grant_of(arbiter)->slice = number;
+    for (uint32_t master = 0; master < requests.width; master++)
+        bm_request_of(arbiter, master)->slice =
+            bm_header_element(f->header, requests, master, requests.width);
+    f->matches->claimed[lines.grant->var] = f->matches->claimed[lines.request->var] = true;
     return BM_OK;
 }
 
@@ -152,8 +188,12 @@ static bm_status find_arbiters(finder *f, bm_error *err)
     for (const bm_match *grant = all; grant < all + f->matches->all.count; grant++) {
         if (bm_protocols[grant->protocol] || grant->role != BM_ARBITER_GRANT || !is_lines(f, grant))
             continue;
-        const pair lines = {grant, request_for(f, grant, bm_group_end(f->matches, grant))};
-        if (width_of(f, grant) > 1)
+        const bm_match *end = bm_group_end(f->matches, grant);
+        const pair lines = {grant, request_for(f, grant, end)};
+        const pair encoded = {grant, encoded_by(f, grant, end)};
+        if (encoded.request)
+            BM_TRY(add_encoded(f, encoded, err));
+        else if (width_of(f, grant) > 1)
             BM_TRY(add_vector(f, lines, err));
         else
             BM_NEED(BM_PUSH(f->single_lines, lines), err);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "discover/behaviour.h"
 #include "discover/fingerprints.h"
+#include "discover/words.h"
 
 #include <stdlib.h>
 
@@ -35,14 +36,26 @@ static unsigned depth_of(const char *name)
     return depth;
 }
 
+/* A checker sees all of a port, but its name does not say whose port that is. */
+static bool is_in_checker(const bm_candidate *c)
+{
+    bm_words words;
+    bm_words_set(&words, c->name);
+    for (size_t i = 0; i < words.count; i++)
+        if (bm_word_is(&words, i, "monitor mon checker assert assertions sva"))
+            return true;
+    return false;
+}
+
 /* Lower is better, and earlier entries weigh more. */
-enum { RANKS = 9 };
+enum { RANKS = 10 };
 static void rank(const bm_candidate *c, int ranks[RANKS])
 {
     const int all[RANKS] = {
         !c->config,
         c->clock_option_count == 0,
         -(int)count_signals(c, BM_STARTS),
+        c->is_in_checker,
         -(int)count_signals(c, BM_LEVEL | BM_FIELD | BM_STROBES),
         c->protocol && bm_candidate_bytes(c) == 0,
         c->is_look_alike,
@@ -118,7 +131,9 @@ static uint64_t key_of(const folder *f, const bm_candidate *c, uint32_t signal,
                        bm_sampling_clock sampling)
 {
     const uint64_t print = bm_fingerprint_of(&f->prints, c, signal, sampling);
-    return bm_hash_pair(print ? print : bm_bits_identity(c->signals[signal].bits), signal);
+    /* Either of CYC and STB may be absent, so one copy's CYC may be another's STB. */
+    const uint32_t role = bm_candidate_flags(c, signal) & BM_DEFAULT_HIGH ? BM_NONE : signal;
+    return bm_hash_pair(print ? print : bm_bits_identity(c->signals[signal].bits), role);
 }
 
 static bool shares_codes_with_copy(const bm_candidate *port, const bm_candidate *c, uint32_t signal)
@@ -220,6 +235,8 @@ static bool is_active(const folder *f, const bm_candidate *c)
 static bm_status fold(folder *f, bm_error *err)
 {
     bm_found *found = f->found;
+    for (size_t i = 0; i < found->candidates.count; i++)
+        found->candidates.items[i].is_in_checker = is_in_checker(&found->candidates.items[i]);
     BM_SORT(found->candidates, by_rank);
     BM_TRY(bm_fingerprints_take(&f->prints, found, err));
     for (size_t i = 0; i < found->candidates.count; i++) {

@@ -8,7 +8,10 @@ unsigned bm_candidate_flags(const bm_candidate *candidate, uint32_t signal)
         return candidate->protocol->roles[signal].flags;
     if (signal < candidate->master_count)
         return BM_REQUEST;
-    return signal < 2 * candidate->master_count ? BM_LEVEL | BM_HANDSHAKE : BM_FIELD;
+    if (signal >= 2 * candidate->master_count)
+        return BM_FIELD;
+    /* With no grant lines to show that an arbiter is at work, its requests do. */
+    return bm_signal_exists(bm_encoded_grant_of(candidate)) ? BM_REQUEST : BM_LEVEL | BM_HANDSHAKE;
 }
 
 uint32_t bm_candidate_roles(const bm_candidate *port)

@@ -43,7 +43,7 @@ typedef struct bm_candidate {
     const bm_config_bus *config;
 
     /* From the header alone, for ranking. */
-    bool is_look_alike, is_packed, has_plain_timing, has_one_clock;
+    bool is_look_alike, is_in_checker, is_packed, has_plain_timing, has_one_clock;
     unsigned odd_words;
 
     bm_option *clock_options, *reset_options;

@@ -268,6 +268,8 @@ static bm_status assemble(draft *d, bool report_misses, bm_error *err)
     take_members(d, d->group, d->anchor, ~d->roles);
     give_up_contested(d);
     borrow(d);
+    if (d->protocol->misread)
+        d->roles &= ~d->protocol->misread(d->roles);
     const uint32_t lacking = bm_protocol_lacks(d->protocol, d->roles);
     if (report_misses)
         return lacking && is_near(d) ? miss(d, lacking, err) : BM_OK;

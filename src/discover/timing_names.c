@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { SCORE_FOREIGN = 0, SCORE_PARTLY = 2, SCORE_PLAIN = 4, SCORE_PREFIX = 8 };
+enum { SCORE_FOREIGN = 0, SCORE_PARTLY = 2, SCORE_SYSTEM = 3, SCORE_PLAIN = 4, SCORE_PREFIX = 8 };
 enum { MOST_SCOPES = 3, MOST_OPTIONS = 16, MOST_UNNAMED = 64, DEEPEST_STRUCT = 8 };
 
 typedef enum { NEITHER, CLOCK, RESET } kind;
@@ -159,6 +159,8 @@ static unsigned score_name(const char *name, const bm_words *port, const char *o
         shared += found;
         foreign += !found && !is_prefix;
     }
+    if (foreign && r.count == 1 && bm_is_listed(r.others[0].text, r.others[0].length, "sys system"))
+        return SCORE_SYSTEM;
     if (foreign)
         return shared ? SCORE_PARTLY : SCORE_FOREIGN;
     return shared ? SCORE_PREFIX + shared : is_own ? BM_SCORE_OWN : SCORE_PLAIN;

@@ -31,6 +31,7 @@ enum {
     BREADY,
     BID,
     BRESP,
+    RFIRST,
 };
 
 static const bm_role roles[] = {
@@ -61,6 +62,7 @@ static const bm_role roles[] = {
     [BREADY] = {.name = "bready", .flags = BM_MASTER_READY},
     [BID] = {.name = "bid", .flags = BM_FIELD | BM_FROM_SLAVE},
     [BRESP] = {.name = "bresp", .flags = BM_FIELD | BM_FROM_SLAVE},
+    [RFIRST] = {.name = "rfirst", .flags = BM_FROM_SLAVE},
 };
 
 enum { BURST_FIXED = 0, BURST_INCR = 1, RESP_ERROR = 2 };
@@ -224,6 +226,14 @@ static void decode(bm_bus *bus)
     bm_bus_stall(bus, BM_WRITES, bm_bus_high(bus, BVALID) && !bm_bus_high(bus, BREADY));
 }
 
+/* AXI has no "first". Generators that make each channel a stream give every one a first and a last
+ * and, on a port with no bursts, drive neither. */
+static uint32_t misread(uint32_t found)
+{
+    const bool has_length = found & (BM_ROLE(ARLEN) | BM_ROLE(AWLEN));
+    return BM_ROLE(RFIRST) | (found & BM_ROLE(RFIRST) && !has_length ? BURST_ROLES : 0);
+}
+
 const bm_protocol bm_axi = {
     .name = "axi-lite",
     .full_name = "axi",
@@ -233,6 +243,7 @@ const bm_protocol bm_axi = {
     .forms = {BM_ROLE(ARVALID) | BM_ROLE(RVALID),
               BM_ROLE(AWVALID) | BM_ROLE(WVALID) | BM_ROLE(BVALID)},
     .halves_apart = true,
+    .misread = misread,
     .clock_prefix = "a",
     .decode = decode,
 };

@@ -142,7 +142,7 @@ void bm_bus_drop_all(bm_bus *bus)
         bus->stalled_since[lane] = 0;
     }
     bus->decoder.beats_left = bus->decoder.response_beats_left = 0;
-    bus->decoder.seen_setup = false;
+    bus->decoder.seen_setup = bus->decoder.was_withdrawn = false;
     bus->decoder.burst = (bm_burst){0};
     bus->decoder.unpaired.count = bus->decoder.first_unpaired = 0;
 }

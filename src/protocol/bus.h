@@ -95,7 +95,7 @@ typedef struct bm_bus {
     struct {
         uint32_t beats_left, response_beats_left; /* of messages that have several */
         uint64_t sending_id;
-        bool seen_setup;
+        bool seen_setup, was_withdrawn;
         bm_burst burst;
         /* Bursts that came before their requests, or requests before their bursts; never both. */
         BM_VEC(bm_unpaired) unpaired;

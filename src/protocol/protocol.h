@@ -56,6 +56,8 @@ typedef struct {
     /* The protocol's other name, which goes with any of these roles; see bm_protocol_name. */
     const char *full_name;
     uint32_t full_roles;
+    /* Of roles that names alone gave a port, those that only look like its own. May be NULL. */
+    uint32_t (*misread)(uint32_t roles);
     const char *clock_prefix; /* as the "h" of HCLK and HRESETn */
     bool is_stream;
     bool is_generic; /* its names are everyday words, so it takes only signals that others leave */

@@ -26,16 +26,31 @@ static void accept_request(bm_bus *bus)
     request->beat_bytes = selected || request->write ? selected : bus->bus_bytes;
 }
 
+/* On a classic port an ACK with no STB means nothing, and may be tied high. One
+ * that follows a withdrawn request is an orphan: the port may be pipelined, with no STALL. */
+static void watch_for_late_answer(bm_bus *bus, bool was_offered, bool offered, bool answered)
+{
+    bool *was_withdrawn = &bus->decoder.was_withdrawn;
+    *was_withdrawn = !offered && (*was_withdrawn || was_offered);
+    if (*was_withdrawn && answered) {
+        bm_bus_complete(bus, NULL, false);
+        *was_withdrawn = false;
+    }
+}
+
 static void decode(bm_bus *bus)
 {
     if (!bm_bus_high(bus, bm_bus_has(bus, CYC) ? CYC : STB)) {
         bm_bus_drop_all(bus);
         return;
     }
+    const bool was_offered = bus->offers[BM_ONLY_LANE].up;
     const bool offered =
         bm_bus_offer(bus, BM_ONLY_LANE, bm_bus_high(bus, STB), bm_bus_high(bus, WE));
     const bool pipelined = bm_bus_has(bus, STALL);
     const bool answered = bm_bus_high(bus, ACK) || bm_bus_high(bus, ERR);
+    if (!pipelined)
+        watch_for_late_answer(bus, was_offered, offered, answered);
     if (offered && (pipelined ? !bm_bus_high(bus, STALL) : answered))
         accept_request(bus);
 
