@@ -1,0 +1,155 @@
+"""`busmeter ports`, and a configuration that pins or adds to what discovery finds."""
+
+import pytest
+from host.tool import by_name, check
+from host.waves import Wave
+
+BUS = """
+    #       0 1 2 3 4 5 6 7 8 9
+    cyc     . . 1 1 1 . 1 1 . .
+    stb     . . 1 1 1 . 1 1 . .
+    ack     . . . . 1 . . 1 . .
+    dat:32  .
+"""
+OTHERS = """
+    rst        1 .
+    hold       1 1 .
+    go         . . 1 1 1 . 1 1 . .
+    done       . . . . 1 . . 1 . .
+    full       . . 1 . . . 1 . . .
+    word:16    .
+    req:2      . . 3 3 2 2 . . . .
+    gnt:2      . . . 1 . 2 . . . .
+    wants:3    . . 5 5 4 4 4 . . .
+    owner:2    . . . . . 2 2 2 2 2
+    owned      . . . 1 . 1 1 . . .
+    s_tvalid:2 . . 1 3 2 2 . . . .
+    s_tready:2 3
+    s_tdata:16 .
+"""
+
+
+def design():
+    wave = Wave().clock("tb.clk", 10).clock("tb.tick", 4, 20_000)
+    return wave.drive("tb.wb_", BUS).drive("tb.ram.wb_", BUS).drive("tb.", OTHERS)
+
+
+def configured(tool, text):
+    result = tool.analyze(design(), "--config", tool.write("bus.yaml", text))
+    return by_name(result["ports"] + result["arbiters"])
+
+
+def test_ports_lists_each_ports_signals_clock_and_reset(tool):
+    text = tool.output("ports", design())
+    for word in ["tb.wb", "wishbone", "wb_cyc", "wb_ack", "tb.clk", "tb.rst", "tb.gnt", "tb.s[1]"]:
+        assert word in text
+    assert max(map(len, text.splitlines())) <= 100
+
+
+def test_ports_and_analyze_agree_on_names(tool):
+    found, measured = tool.json("ports", design()), tool.analyze(design())
+    for kind in ("ports", "arbiters"):
+        assert sorted(by_name(found[kind])) == sorted(by_name(measured[kind]))
+
+
+def test_signals_lists_enough_to_dump_for_the_same_figures(tool):
+    wave, whole = design(), by_name(tool.analyze(design())["ports"])
+    wanted = tool.output("ports", wave, "--signals").split()
+    assert "tb.hold" not in wanted
+    wave.signals = {path: wave.signals[path] for path in wanted}
+    for name, port in by_name(tool.analyze(wave)["ports"]).items():
+        assert port | {"aliases": []} == whole.pop(name) | {"aliases": []}
+    assert whole == {}
+
+
+def test_a_written_configuration_gives_the_same_result(tool):
+    tool.output("ports", design(), "--write-config", "found.yaml")
+    assert "tb.wb_ack" in tool.read("found.yaml")
+    assert tool.analyze(design(), "--config", "found.yaml") == tool.analyze(design())
+
+
+@pytest.mark.parametrize(
+    ("setting", "expected"),
+    [
+        ("reset: none", {"reset": None, "reset_cycles": 0}),
+        ("reset: tb.hold", {"reset": "tb.hold", "reset_cycles": 2}),
+        ("reset_active: low", {"reset_cycles": 9}),
+        ("clock: tb.tick", {"clock": "tb.tick", "cycles": 4}),
+        ("signals: {we: tb.go}", {"write": {"transactions": 2, "bytes": 8}}),
+        ("signals: {dat: none}", {"read": {"transactions": 2, "bytes": None}}),
+    ],
+)
+def test_one_guess_is_overridden_and_the_rest_left_to_discovery(tool, setting, expected):
+    buses = configured(tool, f"ports:\n  - name: tb.wb\n    {setting}\n")
+    check(buses["tb.wb"], protocol="wishbone", **expected)
+    check(buses["tb.s[1]"], clock="tb.clk", reset_cycles=1, stream={"beats": 3})
+
+
+def test_an_ignored_port_goes_with_its_copies(tool):
+    buses = configured(tool, "ports:\n  - {name: tb.wb, ignore: true}\n")
+    assert sorted(buses) == ["tb.gnt", "tb.s[0]", "tb.s[1]"]
+
+
+def test_a_port_with_odd_names_is_added_and_its_clock_found(tool):
+    text = """
+        ports:
+          - name: queue
+            protocol: ready-valid
+            signals: {valid: tb.go, ready: ~tb.full, data: tb.word}
+    """
+    port = configured(tool, text)["queue"]
+    check(port, clock="tb.clk", stream={"beats": 3, "bytes": 6, "stall_cycles": 2})
+
+
+def test_masters_take_their_names(tool):
+    buses = configured(tool, "arbiters:\n  - {name: tb.gnt, masters: [cpu, dma]}\n")
+    masters = [{"name": "cpu", "wait_cycles": 1}, {"name": "dma", "wait_cycles": 3}]
+    check(buses["tb.gnt"], masters=masters)
+
+
+def test_an_encoded_grant_is_decoded(tool):
+    text = """
+        arbiters:
+          - name: memory
+            request: tb.wants
+            encoded_grant: tb.owner
+            grant_valid: tb.owned
+    """
+    masters = [
+        {"owned_cycles": 1, "wait_cycles": 1},
+        {"owned_cycles": 0, "wait_cycles": 0},
+        {"owned_cycles": 2, "wait_cycles": 3, "waited_behind": [1, 0, 0]},
+    ]
+    check(configured(tool, text)["memory"], owned_cycles=3, masters=masters)
+
+
+def test_an_arbiter_is_built_from_single_lines_and_bits_of_vectors(tool):
+    text = """
+        arbiters:
+          - name: pair
+            request: [tb.go, "tb.wants[2]"]
+            grant: [tb.done, tb.owned]
+    """
+    masters = [{"owned_cycles": 2, "wait_cycles": 3}, {"owned_cycles": 3, "wait_cycles": 2}]
+    check(configured(tool, text)["pair"], masters=masters)
+
+
+@pytest.mark.parametrize(
+    ("kind", "entry", "words"),
+    [
+        ("ports", "name: tb.wb, signals: {ack: tb.wb_akc}", ["tb.wb_akc", "tb.wb_ack"]),
+        ("ports", "name: tb.wb, clock: tb.clck", ["tb.clck", "tb.clk"]),
+        ("ports", "name: tb.wb, signals: {akc: tb.done}", ["akc", "ack"]),
+        ("ports", "name: tb.wb, signals: {ack: tb.word}", ["tb.word", "16"]),
+        ("ports", "name: tb.wbb, reset: none", ["tb.wbb", "tb.wb"]),
+        ("ports", "name: new, protocol: wishbon", ["wishbone"]),
+        ("ports", "name: new, protocol: wishbone, signals: {stb: tb.go}", ["ack"]),
+        ("arbiters", "name: tb.gnt, masters: [a, b, c]", ["3", "2"]),
+        ("arbiters", "name: new, grant: tb.gnt, request: tb.wants", ["3", "2"]),
+    ],
+)
+def test_a_mistake_is_refused_with_its_line_and_the_closest_name(tool, kind, entry, words):
+    config = tool.write("bus.yaml", f"{kind}:\n  - {{{entry}}}\n")
+    message = tool.refusal("analyze", design(), "--config", config)
+    for word in ["bus.yaml:2", *words]:
+        assert word in message
