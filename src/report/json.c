@@ -8,6 +8,21 @@
 
 static const char *const direction_keys[BM_DIRECTIONS] = {"read", "write"};
 
+/* Stands for the detail of a chip's port, whose keys are there but null. */
+static const bm_flow_detail unmeasured[BM_DIRECTIONS];
+
+static bool is_unmeasured(const bm_flow_detail *detail)
+{
+    return detail == &unmeasured[BM_READ] || detail == &unmeasured[BM_WRITE];
+}
+
+/* `keys` ends with NULL. */
+static void write_nulls(bm_json *json, const char *const *keys)
+{
+    for (; *keys; keys++)
+        bm_json_null(json, *keys);
+}
+
 static double mean(uint64_t sum, uint64_t count)
 {
     if (sum == BM_UNKNOWN || count == BM_UNKNOWN || count == 0)
@@ -79,7 +94,7 @@ static void write_distribution(bm_json *json, const bm_flow *flow, const bm_flow
     bm_json_close(json);
 }
 
-/* `detail` may be NULL, here and below. */
+/* `detail` is NULL for a part of the traffic, such as a window. */
 static void write_latency(bm_json *json, const bm_flow *flow, const bm_flow_detail *detail)
 {
     if (flow->transactions == 0) {
@@ -91,7 +106,10 @@ static void write_latency(bm_json *json, const bm_flow *flow, const bm_flow_deta
     bm_json_count(json, "max", flow->latency_max);
     bm_json_count(json, "sum", flow->latency_sum);
     bm_json_real(json, "mean", mean(flow->latency_sum, flow->transactions));
-    if (detail)
+    if (is_unmeasured(detail))
+        write_nulls(json,
+                    (const char *[]){"p50", "p90", "p99", "p999", "histogram", "parts", NULL});
+    else if (detail)
         write_distribution(json, flow, detail);
     bm_json_close(json);
 }
@@ -159,7 +177,10 @@ static void write_port_counts(bm_json *json, const bm_port *port, const bm_port_
         const bm_flow_detail *detail = details ? &details[direction] : NULL;
         bm_json_object(json, direction_keys[direction], BM_JSON_LINES);
         write_flow(json, &counts->period, &counts->flows[direction], detail);
-        if (detail)
+        if (is_unmeasured(detail))
+            write_nulls(json,
+                        (const char *[]){"unfinished", "burst_beats", "by_id", "by_range", NULL});
+        else if (detail)
             write_flow_detail(json, &counts->period, detail);
         bm_json_close(json);
     }
@@ -217,16 +238,6 @@ static void write_port_detail(bm_json *json, const bm_port *port)
     write_overlaps(json, port);
 }
 
-/* Bytes a second, or beats where bytes are unknown; negative for a window with no cycles. */
-static double window_speed(const bm_port *port, const bm_port_counts *window)
-{
-    const bm_flow flow = bm_port_flow(window);
-    const bool has_bytes = bm_port_flow(&port->total).bytes != BM_UNKNOWN;
-    if (window->period.cycles == 0)
-        return -1;
-    return bm_period_rate(&window->period, has_bytes ? flow.bytes : flow.beats);
-}
-
 static void write_extreme(bm_json *json, const char *key, const bm_port_counts *window)
 {
     if (!window) {
@@ -244,17 +255,8 @@ static void write_extreme(bm_json *json, const char *key, const bm_port_counts *
 
 static void write_extremes(bm_json *json, const bm_port *port)
 {
-    const bm_port_counts *best = NULL, *worst = NULL;
-    for (size_t i = 0; i < port->windows.count; i++) {
-        const bm_port_counts *window = &port->windows.items[i];
-        const double speed = window_speed(port, window);
-        if (speed < 0)
-            continue;
-        if (!best || speed > window_speed(port, best))
-            best = window;
-        if (!worst || speed < window_speed(port, worst))
-            worst = window;
-    }
+    const bm_port_counts *best, *worst;
+    bm_port_extremes(port, &best, &worst);
     write_extreme(json, "best_window", best);
     write_extreme(json, "worst_window", worst);
 }
@@ -276,9 +278,12 @@ static void write_port(bm_json *json, const bm_port *port, bool with_windows)
     bm_json_text(json, "name", port->identity.name);
     bm_json_text(json, "protocol", port->protocol);
     write_identity(json, &port->identity);
-    write_port_counts(json, port, &port->total, port->has_detail ? port->details : NULL);
+    write_port_counts(json, port, &port->total, port->has_detail ? port->details : unmeasured);
     if (port->has_detail)
         write_port_detail(json, port);
+    else
+        write_nulls(json, (const char *[]){"orphans", "dropped", "waiting_cycles", "outstanding",
+                                           "slowest", "waited_while", NULL});
     if (port->windows.count)
         write_extremes(json, port);
     if (with_windows)
