@@ -65,21 +65,29 @@ static lane *find_lane(gatherer *all, const bm_timeline_event *event, const bm_t
     return NULL;
 }
 
+static bool is_same_step(const gatherer *all, const block *a, const block *b)
+{
+    return all->step_ns && a->end_ns / all->step_ns == b->end_ns / all->step_ns;
+}
+
+static void join(block *sum, const block *later)
+{
+    sum->start_ns = BM_MIN(sum->start_ns, later->start_ns);
+    sum->end_ns = later->end_ns;
+    sum->count += later->count;
+    sum->total_ns += later->total_ns;
+}
+
 static void add_slice(gatherer *all, const bm_timeline_event *event, const bm_trace_slice *slice)
 {
     lane *found = find_lane(all, event, slice);
     if (!found)
         return;
     const block added = {slice->start_ns, slice->end_ns, 1, slice->end_ns - slice->start_ns};
-    block *last = found->blocks.count ? &BM_LAST(found->blocks) : NULL;
-    if (last && all->step_ns && last->end_ns / all->step_ns == added.end_ns / all->step_ns) {
-        last->start_ns = BM_MIN(last->start_ns, added.start_ns);
-        last->end_ns = added.end_ns;
-        last->count++;
-        last->total_ns += added.total_ns;
-    } else if (!BM_PUSH(found->blocks, added)) {
+    if (found->blocks.count && is_same_step(all, &BM_LAST(found->blocks), &added))
+        join(&BM_LAST(found->blocks), &added);
+    else if (!BM_PUSH(found->blocks, added))
         all->out_of_memory = true;
-    }
 }
 
 static void add_event(void *context, const bm_timeline_event *event, const bm_trace_slice *slice)

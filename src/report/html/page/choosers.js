@@ -63,7 +63,7 @@ class Chooser {
 
     constructor(model, noun, parts, columns) {
         this.model = model;
-        this.parts = parts;
+        this.parts = [...parts].sort((a, b) => model.chosen.has(b) - model.chosen.has(a));
         const name = keyColumn(noun, "name", { words: true, cell: (part) => this.#nameCell(part) });
         this.table = new Table([name, ...knownColumns(columns, parts)], []);
         const input = () => this.#filter();
@@ -105,7 +105,14 @@ class Chooser {
     #filter() {
         const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
         const matches = (part) => {
-            const text = [part.name, part.protocol, ...part.aliases].join(" ").toLowerCase();
+            const text = [
+                part.name,
+                this.model.masterName(part.name),
+                part.protocol,
+                ...part.aliases,
+            ]
+                .join(" ")
+                .toLowerCase();
             return words.every((word) => text.includes(word));
         };
         const isListed = (part) => this.showAll.checked || !(part.inner || part.idle);
@@ -131,9 +138,19 @@ class Chooser {
         };
         update(model.chosen.has(part));
         this.#boxes.set(part, update);
+        const master = model.masterName(part.name);
         const short = model.shortName(part.name);
         const scope = el("span", { class: "faint" }, part.name.slice(0, -short.length));
-        return el("label", { title: part.aliases.join("\n") }, box, " ", key, scope, short);
+        return el(
+            "label",
+            { title: part.aliases.join("\n") },
+            box,
+            " ",
+            key,
+            scope,
+            short,
+            master && ` (${master})`,
+        );
     }
 }
 
@@ -143,7 +160,8 @@ export function addChoosers(model) {
         section("ports", "Ports", new Chooser(model, "Port", ports, PORT_COLUMNS).node);
     }
     if (model.arbiters.length > 0) {
-        const chooser = new Chooser(model, "Arbiter", model.arbiters, ARBITER_COLUMNS);
+        const arbiters = [...model.arbiters].sort((a, b) => b.waited - a.waited);
+        const chooser = new Chooser(model, "Arbiter", arbiters, ARBITER_COLUMNS);
         section("arbiters", "Arbiters", chooser.node);
     }
 }

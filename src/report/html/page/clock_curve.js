@@ -61,7 +61,7 @@ function curveColumns(model, bus, axis) {
             value: (point) => point.slowest_hz / bus.recorded_hz,
             format: formatShare,
         },
-        { title: "Limited by", words: true, value: (p) => p.master && model.shortName(p.master) },
+        { title: "Limited by", words: true, value: (p) => p.master && model.masterLabel(p.master) },
         keyColumn("At", "request_ps", { cell: (point) => axis.link(point.request_ps) }),
     ];
 }
@@ -79,22 +79,29 @@ function addCurve(parent, model, bus, axis) {
     left.append(sentences(bus.assumptions, { class: "note" }) || "");
 }
 
-// The curves of the chosen buses, or else of the busiest.
-function chosenCurves(model) {
-    const names = new Set([...model.chosen].map((part) => part.name));
-    const chosen = model.data.curves.filter((bus) => names.has(bus.name));
-    return chosen.length > 0 ? chosen : model.data.curves.slice(0, 1);
-}
-
 export function addClockCurves(model, axis) {
     const { curves, no_curves: refusal } = model.data;
     if (curves.length === 0 && !(refusal && model.chosen.size > 0)) return;
     const content = el("div", {});
+    const draw = () => {
+        removePlots(content);
+        addCurve(content, model, curves[menu.selectedIndex], axis);
+    };
+    const options = curves.map((bus) => el("option", {}, model.shortName(bus.name)));
+    const menu = el("select", { change: draw }, options);
+    const controls = el(
+        "div",
+        { class: "controls" },
+        el("label", {}, "Bus, busiest first: ", menu),
+    );
     const definition =
         "The lowest clock at which the same requests all end within the slack of when they did.";
-    section("clock", "Slowest clock", note(refusal ?? definition), content);
-    model.follow(() => {
-        removePlots(content);
-        for (const bus of chosenCurves(model)) addCurve(content, model, bus, axis);
-    });
+    section(
+        "clock",
+        "Slowest clock",
+        note(refusal ?? definition),
+        curves.length > 1 && controls,
+        content,
+    );
+    if (curves.length > 0) draw();
 }

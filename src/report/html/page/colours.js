@@ -10,6 +10,7 @@ export function colourOf(key) {
     if (!colourNumbers.has(key)) colourNumbers.set(key, colourNumbers.size);
     const number = colourNumbers.get(key);
     return {
+        number,
         variable: `--master-${number % PALETTE_SIZE}`,
         hatch: Math.floor(number / PALETTE_SIZE) % HATCHES,
     };

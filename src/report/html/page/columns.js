@@ -19,14 +19,15 @@ export function commonPieces(serieses) {
     return pieces;
 }
 
+// An unknown value adds nothing, so that a mean stack is never above the highest.
 function weightedMean(pieces, index) {
+    if (pieces.every((piece) => piece.values[index] === null)) return null;
     let [sum, weight] = [0, 0];
     for (const { from, to, values } of pieces) {
-        if (values[index] === null) continue;
-        sum += values[index] * (to - from);
+        sum += (values[index] ?? 0) * (to - from);
         weight += to - from;
     }
-    return weight ? sum / weight : null;
+    return sum / weight;
 }
 
 function highest(pieces, value) {

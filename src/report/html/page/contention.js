@@ -1,16 +1,16 @@
 // The section on who waited behind whom.
 import { colourOf, labelled } from "./colours.js";
 import { el, figure, note, section } from "./dom.js";
-import { formatCount, formatShare, NO_FIGURE, ratio } from "./format.js";
+import { formatCount, formatNanoseconds, formatShare, NO_FIGURE, ratio } from "./format.js";
 import { largestOf } from "./model.js";
 import { keyColumn, tableOf } from "./table.js";
 
-// `rows` and `columns` are labels. cycles(row, column) takes their indexes, and may give null.
-function heatMap(corner, rows, columns, cycles) {
-    const values = rows.map((_, row) => columns.map((_, column) => cycles(row, column)));
+// `rows` and `columns` are labels. amount(row, column) takes their indexes, and may give null.
+function heatMap(corner, rows, columns, amount, format = formatCount) {
+    const values = rows.map((_, row) => columns.map((_, column) => amount(row, column)));
     const most = largestOf(values.flat()) || 1;
     const cell = (value) =>
-        el("td", { class: "heat", style: `--level: ${value / most}` }, formatCount(value));
+        el("td", { class: "heat", style: `--level: ${value / most}` }, format(value));
     const heads = columns.map((label) => el("th", { scope: "col" }, label));
     const lines = rows.map((label, row) =>
         el("tr", {}, el("td", { class: "words" }, label), values[row].map(cell)),
@@ -62,7 +62,7 @@ function splitNote({ cycle_split: split, cycles }) {
 function addArbiterWaits(parent, model, arbiter, axis) {
     const { masters } = arbiter;
     const name = model.shortName(arbiter.name);
-    const label = (master) => labelled(colourOf(master.key), model.shortName(master.name));
+    const label = (master) => labelled(colourOf(master.key), model.masterLabel(master.name));
     const table = tableOf(masterColumns(arbiter, label, axis), masters);
     figure(parent, `Masters of ${name}`, null, table, arbiter.cycle_split && splitNote(arbiter));
     if (!masters.some((master) => master.waited_behind)) return;
@@ -78,7 +78,7 @@ function addArbiterWaits(parent, model, arbiter, axis) {
 function addInferredWaits(parent, model, ports) {
     const movers = new Set(ports.flatMap((port) => port.waited_while.map((other) => other.port)));
     const names = model.ports.map((port) => port.name).filter((name) => movers.has(name));
-    const label = (name) => labelled(colourOf(name), model.shortName(name));
+    const label = (name) => labelled(colourOf(name), model.portLabel(name));
     const cycles = (row, column) =>
         ports[row].waited_while.find((other) => other.port === names[column])?.cycles;
     const rows = ports.map((port) => label(port.name));
@@ -90,14 +90,36 @@ function addInferredWaits(parent, model, ports) {
     );
 }
 
+// A chip's counters do not say whom a master waited behind, but its trace does.
+function addTracedWaits(parent, spans, bus) {
+    const own = spans.filter((row) => row.component === bus.name);
+    const waits = own.filter((row) => row.kind === "wait");
+    if (waits.length === 0) return;
+    const holders = waits.flatMap((row) => row.behind.map((share) => share.master));
+    const names = [...new Set([...own.map((row) => row.name), ...holders])];
+    const label = (name) => labelled(colourOf(name), name);
+    const time = (row, column) =>
+        waits[row].behind.find((share) => share.master === names[column])?.wait_ns;
+    const rows = waits.map((row) => label(row.name));
+    figure(
+        parent,
+        `Who waited behind whom on ${bus.name}, while traced`,
+        "Time in which the row's master waited while the column's held the grant.",
+        heatMap("waited behind", rows, names.map(label), time, formatNanoseconds),
+    );
+}
+
 export function addContention(model, axis) {
     const hasOverlaps = (port) => port.waited_while?.length > 0;
-    if (model.arbiters.length === 0 && !model.ports.some(hasOverlaps)) return;
+    const { components = [], spans } = model.result.trace ?? {};
+    const traced = components.filter((component) => component.type === "arbiter");
+    if (model.arbiters.length + traced.length === 0 && !model.ports.some(hasOverlaps)) return;
     const cards = el("div", { class: "cards wide-cards" });
     section("contention", "Contention", cards);
     model.follow(() => {
         cards.replaceChildren();
         for (const arbiter of model.chosenArbiters) addArbiterWaits(cards, model, arbiter, axis);
+        for (const bus of traced) addTracedWaits(cards, spans, bus);
         const ports = model.chosenPorts.filter(hasOverlaps);
         if (ports.length > 0) addInferredWaits(cards, model, ports);
         if (!cards.hasChildNodes()) cards.append(note("Choose an arbiter, or ports that contend."));

@@ -41,7 +41,7 @@ function addProfile(parent, thread, elf) {
     const { profile } = thread;
     const absent = profile.missed + profile.dropped + profile.lost;
     const definition =
-        `Where the thread was once in each ${formatCount(profile.period)} of ${profile.event}: ` +
+        `Where the thread was each time it had counted ${formatCount(profile.period)} ${profile.event}: ` +
         countOf(profile.samples, "sample") +
         (absent > 0 ? `, and ${formatCount(absent)} more missed, dropped or lost.` : ".");
     const table = tableOf(profileColumns(profile), profileRows(profile));

@@ -3,7 +3,7 @@ import { areaPaint, colourOf, labelled, plainColour, solidPaint } from "./colour
 import { button, el, figure, note } from "./dom.js";
 import { countOf, formatMoment, formatNanoseconds } from "./format.js";
 
-const ROW_PIXELS = 28;
+const ROW_PIXELS = 30;
 const LABEL_PIXELS = 14;
 const BAR_PIXELS = 11;
 const WAIT_PIXELS = 3;
@@ -86,11 +86,12 @@ function describeBlock(lane, block) {
 }
 
 class Lanes {
-    constructor(parent, axis, rows) {
+    constructor(parent, axis, rows, trace) {
+        this.trace = trace;
         this.axis = axis;
         this.rows = rows;
         const yAxis = { ticker: () => [] };
-        this.plot = axis.addPlot(parent, rows.length * ROW_PIXELS + 24, this, yAxis);
+        this.plot = axis.addPlot(parent, rows.length * ROW_PIXELS + 22, this, yAxis);
         this.refresh();
     }
 
@@ -99,11 +100,20 @@ class Lanes {
     }
 
     paint(context, graph) {
+        const area = graph.getArea();
+        const [start, end] = [this.trace.start_ns, this.trace.end_ns].map((ns) =>
+            graph.toDomXCoord(ns * 1000),
+        );
+        context.fillStyle = solidPaint(plainColour("panel"));
+        context.fillRect(0, area.y, start, area.h);
+        context.fillRect(end, area.y, Math.max(0, area.x + area.w - end), area.h);
         this.rows.forEach((row, index) => {
             const top = Math.round(graph.toDomYCoord(index));
+            context.fillStyle = solidPaint(plainColour("rule"));
+            context.fillRect(area.x, top, area.w, 1);
             for (const lane of row.lanes) paintLane(context, graph, lane, top + LABEL_PIXELS);
             context.fillStyle = solidPaint(plainColour("ink"));
-            context.fillText(row.label, graph.getArea().x + 4, top + LABEL_PIXELS - 3);
+            context.fillText(row.label, area.x + 4, top + LABEL_PIXELS - 3);
         });
         this.axis.paintMark(context, graph);
     }
@@ -132,6 +142,7 @@ function lanesLegend(model, axis) {
         button("Zoom to the trace", () => axis.show(start_ns * 1000, end_ns * 1000), {
             class: "link",
         }),
+        labelled(plainColour("panel"), "not traced"),
         key("wait", "thin line: waiting for the bus"),
         key("underrun", "underrun"),
         key("gap", "gap: events were lost"),
@@ -143,8 +154,8 @@ export function addLanes(parent, model, axis) {
     if (rows.length === 0) return;
     const definition =
         "When each span, transfer and grant ran; paler where it fills less of a pixel.";
-    const node = figure(parent, "Trace", definition, lanesLegend(model, axis));
-    new Lanes(node, axis, rows);
+    const node = figure(parent, "Trace lanes", definition, lanesLegend(model, axis));
+    new Lanes(node, axis, rows, model.result.trace);
     const { step_ns: step, left_out: leftOut } = model.data.lanes;
     const whole = "A Perfetto trace (-o run.pftrace) has every one.";
     if (step)

@@ -59,7 +59,7 @@ class Histogram {
             rightGap: 10,
             axes: {
                 x: { ticker: scale.ticker, drawGrid: false },
-                y: { ticker: evenTicks(24), axisLabelWidth: 28 },
+                y: { ticker: evenTicks(24), axisLabelWidth: 38 },
             },
         });
     }
@@ -140,7 +140,7 @@ function flowsOf(model, ports) {
             .map((direction) => ({
                 ...port[direction].latency,
                 transactions: port[direction].transactions,
-                name: model.shortName(port.name),
+                name: model.portLabel(port.name),
                 colour: colourOf(port.name),
                 direction,
             })),

@@ -3,7 +3,6 @@ import { colourOf } from "./colours.js";
 import { ratio } from "./format.js";
 
 const PORTS_AT_FIRST = 8;
-const ARBITERS_AT_FIRST = 2;
 
 // Null if any value is.
 export function sumOf(values) {
@@ -14,6 +13,10 @@ export function sumOf(values) {
 export function largestOf(values) {
     const known = values.filter((value) => value != null);
     return known.length ? known.reduce((a, b) => Math.max(a, b)) : null;
+}
+
+function isNumber(name) {
+    return /^\d+$/.test(name);
 }
 
 // The scopes that all the names start with, as "tb.dut.".
@@ -80,11 +83,15 @@ function firstPorts(ports, arbiters) {
     return group.filter((port) => busiest.includes(port));
 }
 
+// The most contended one, as a list. One whose masters are known says more than one of numbers.
 function firstArbiters(arbiters) {
+    const named = (arbiter) => arbiter.masters.some((master) => !isNumber(master.name));
     return arbiters
         .filter((arbiter) => !arbiter.inner && !arbiter.idle)
-        .sort((a, b) => b.waited - a.waited || b.owned_cycles - a.owned_cycles)
-        .slice(0, ARBITERS_AT_FIRST);
+        .sort(
+            (a, b) => named(b) - named(a) || b.waited - a.waited || b.owned_cycles - a.owned_cycles,
+        )
+        .slice(0, 1);
 }
 
 export class Model extends EventTarget {
@@ -105,16 +112,20 @@ export class Model extends EventTarget {
         );
         const outer = [...this.ports, ...this.arbiters].filter((part) => !part.inner);
         this.scope = commonScope(outer.map((part) => part.name));
+        const masters = this.arbiters.flatMap((arbiter) => arbiter.masters);
+        this.masterOfPort = new Map(masters.map((master) => [master.port, master.name]));
 
         const arbiters = firstArbiters(this.arbiters);
         const ports = firstPorts(this.ports, arbiters);
         this.chosen = new Set([...ports, ...arbiters]);
-        for (const port of ports) colourOf(port.name);
-        for (const arbiter of arbiters) for (const master of arbiter.masters) colourOf(master.key);
+        const keys = arbiters.flatMap((arbiter) => arbiter.masters.map((master) => master.key));
+        for (const key of [...keys, ...ports.map((port) => port.name)]) colourOf(key);
     }
 
+    // In the order of their colours, so that bandwidth is stacked as ownership is.
     get chosenPorts() {
-        return this.ports.filter((port) => this.chosen.has(port));
+        const ports = this.ports.filter((port) => this.chosen.has(port));
+        return ports.sort((a, b) => colourOf(a.name).number - colourOf(b.name).number);
     }
 
     get chosenArbiters() {
@@ -133,6 +144,21 @@ export class Model extends EventTarget {
     follow(draw) {
         draw();
         this.addEventListener("change", draw);
+    }
+
+    // The name of a port's master, unless the port's own says as much.
+    masterName(portName) {
+        const name = this.masterOfPort.get(portName);
+        return name && !portName.includes(name) && !isNumber(name) ? name : null;
+    }
+
+    portLabel(name) {
+        const master = this.masterName(name);
+        return master ? `${master} (${this.shortName(name)})` : this.shortName(name);
+    }
+
+    masterLabel(name) {
+        return isNumber(name) ? `master ${name}` : this.shortName(name);
     }
 
     shortName(name) {

@@ -14,12 +14,13 @@ function perSecond(grid, counts) {
     return counts.map((count, index) => ratio(count, grid.measured_ps[index] / 1e12));
 }
 
-function percentOfCycles(grid, counts) {
-    return counts.map((count, index) => ratio(count, grid.cycles[index] / 100));
+// A count in every cycle gives `whole`.
+function perCycle(grid, counts, whole) {
+    return counts.map((count, index) => ratio(count, grid.cycles[index] / whole));
 }
 
 function portSeries(model, port, values) {
-    return seriesOver(port.series.grid, values, model.shortName(port.name), colourOf(port.name));
+    return seriesOver(port.series.grid, values, model.portLabel(port.name), colourOf(port.name));
 }
 
 function bandwidthChart(model, ports) {
@@ -44,14 +45,20 @@ function latencyChart(model, ports) {
         definition: "Cycles from request to end, of the slowest transaction that ended there.",
         units: ["cycles"],
         height: 150,
+        dots: true,
         serieses: ports.map((port) => portSeries(model, port, port.series.latency_max)),
     };
 }
 
-function masterSerieses(model, { masters, series }, key) {
+function masterSerieses(model, { masters, series }, key, whole) {
     return masters.map((master, index) => {
-        const shares = percentOfCycles(series.grid, series.masters[index][key]);
-        return seriesOver(series.grid, shares, model.shortName(master.name), colourOf(master.key));
+        const shares = perCycle(series.grid, series.masters[index][key], whole);
+        return seriesOver(
+            series.grid,
+            shares,
+            model.masterLabel(master.name),
+            colourOf(master.key),
+        );
     });
 }
 
@@ -62,20 +69,15 @@ function uncountedSeries({ series }) {
         return counts.includes(null) ? counts.reduce((left, count) => left - count, owned) : 0;
     });
     if (!rest.some((count) => count > 0)) return [];
-    const shares = percentOfCycles(series.grid, rest);
+    const shares = perCycle(series.grid, rest, 100);
     return [seriesOver(series.grid, shares, "masters without a counter", plainColour("faint"))];
 }
 
 function ownershipChart(model, arbiter) {
     const serieses = [
-        ...masterSerieses(model, arbiter, "owned_cycles"),
+        ...masterSerieses(model, arbiter, "owned_cycles", 100),
         ...uncountedSeries(arbiter),
     ];
-    // A master that had no counter is in the sum, and must not be stacked a second time.
-    for (const series of serieses) {
-        const known = (window) => arbiter.series.grid.cycles[window] > 0;
-        series.values = series.values.map((value, window) => (known(window) ? (value ?? 0) : null));
-    }
     return {
         title: `Ownership of ${model.shortName(arbiter.name)}`,
         definition: "The share of cycles in which each master held the grant, stacked.",
@@ -91,12 +93,12 @@ function ownershipChart(model, arbiter) {
 function waitingChart(model, arbiter) {
     return {
         title: `Waiting for ${model.shortName(arbiter.name)}`,
-        definition:
-            "The share of cycles in which each master asked and had no grant, at its worst.",
-        units: ["% of cycles"],
-        top: 100,
-        height: 130,
-        serieses: masterSerieses(model, arbiter, "wait_cycles"),
+        definition: "How many masters asked and had no grant, as a mean over the cycles, stacked.",
+        units: ["masters"],
+        stacked: true,
+        height: 140,
+        peakLabel: "worst window",
+        serieses: masterSerieses(model, arbiter, "wait_cycles", 1),
     };
 }
 

@@ -61,11 +61,14 @@ export class Plot {
             interactionModel: {},
             plotter: (event) => this.#paint(event),
             axisLabelFontSize: 12,
+            xAxisHeight: 22,
             xLabelHeight: 16,
             yLabelWidth: 16,
             rightGap: 24,
             ...this.#colours(),
             ...options,
+            // dygraphs moves a label whose box passes the edge. A narrow box keeps it at its tick.
+            axes: { ...options.axes, x: { ...options.axes.x, axisLabelWidth: 10 } },
         });
         livePlots.add(this);
     }

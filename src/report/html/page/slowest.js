@@ -10,7 +10,7 @@ function slowestColumns(model, axis) {
     return [
         keyColumn("Port", "port", {
             words: true,
-            cell: (slow) => labelled(colourOf(slow.port), model.shortName(slow.port)),
+            cell: (slow) => labelled(colourOf(slow.port), model.portLabel(slow.port)),
         }),
         keyColumn("Direction", "direction", { words: true }),
         keyColumn("Cycles", "latency"),

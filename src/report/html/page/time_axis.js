@@ -83,7 +83,7 @@ export class TimeAxis {
             interactionModel: { mousedown, dblclick, willDestroyContextMyself: true },
             drawCallback: (graph, isFirst) => isFirst || this.#follow(graph),
             axes: {
-                x: { ticker: timeTicks, axisLabelWidth: 100 },
+                x: { ticker: timeTicks },
                 y: { axisLabelWidth: 44, ...yAxis },
             },
         });

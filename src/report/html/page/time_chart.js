@@ -1,16 +1,16 @@
-// A figure over time, for several masters: stacked, or as a line for each.
+// A figure over time, for several masters: stacked, as lines or as dots.
 import { areaPaint, labelled, plainColour, solidPaint } from "./colours.js";
 import { columnsIn, commonPieces } from "./columns.js";
 import { el, figure } from "./dom.js";
 import { formatCount, formatMoment, formatWithUnit, unitFor } from "./format.js";
 import { evenTicks } from "./plot.js";
 
-const COLUMN_PIXELS = 3;
+const COLUMN_PIXELS = 5;
 const TOOLTIP_LINES = 16;
 
 // `chart` has a title, a definition, `units` (each 1,000 times the last) and `serieses`, which are
-// those of columns.js with a `label` and a `colour`. It may have `stacked`, a `height`, a `top`
-// that the axis always reaches, and a `peakLabel` to show the highest window of each column.
+// those of columns.js with a `label` and a `colour`. It may have `stacked` or `dots`, a `height`, a
+// `top` that the axis always reaches, and a `peakLabel` for the highest window of each column.
 export class TimeChart {
     constructor(parent, axis, chart) {
         this.axis = axis;
@@ -24,7 +24,12 @@ export class TimeChart {
             "div",
             { class: "legend" },
             named.map((series) => labelled(series.colour, series.label)),
-            chart.peakLabel && labelled(plainColour("peak"), `${chart.peakLabel}: `, this.peakText),
+            chart.peakLabel &&
+                labelled(
+                    plainColour("peak"),
+                    `${chart.peakLabel} of each column, up to `,
+                    this.peakText,
+                ),
         );
         const node = figure(parent, chart.title, chart.definition, legend);
         this.plot = axis.addPlot(node, chart.height ?? 190, this, { ticker: evenTicks(30) });
@@ -49,6 +54,7 @@ export class TimeChart {
         const x = (time) => Math.round(graph.toDomXCoord(time));
         const y = (value) => graph.toDomYCoord(value / this.unit.size);
         if (this.chart.stacked) this.#paintStacks(context, x, y);
+        else if (this.chart.dots) this.#paintDots(context, x, y);
         else this.#paintLines(context, x, y);
         this.axis.paintMark(context, graph);
     }
@@ -69,7 +75,8 @@ export class TimeChart {
     }
 
     #format(value) {
-        return formatWithUnit(value, this.chart.units).replace(/ %.*/, "%");
+        const text = formatWithUnit(value, this.chart.units);
+        return text.replace(" % of cycles", "%").replace(/^(1 [a-z]+)s$/, "$1");
     }
 
     #paintStacks(context, x, y) {
@@ -90,12 +97,25 @@ export class TimeChart {
         });
     }
 
+    // A dot stretches into a dash as its window grows. Past the palette, dots are hollow.
+    #paintDots(context, x, y) {
+        this.chart.serieses.forEach(({ colour }, index) => {
+            context.fillStyle = context.strokeStyle = solidPaint(colour);
+            for (const { from, to, values } of this.columns) {
+                if (values[index] === null) continue;
+                const box = [x(from), y(values[index]) - 2, Math.max(3, x(to) - x(from) - 1), 4];
+                if (colour.hatch) context.strokeRect(...box);
+                else context.fillRect(...box);
+            }
+        });
+    }
+
     #paintLines(context, x, y) {
         context.lineWidth = 1.5;
         context.lineJoin = "round";
         this.chart.serieses.forEach((series, index) => {
             context.strokeStyle = solidPaint(series.colour);
-            context.setLineDash(series.colour.hatch ? [2 * series.colour.hatch, 2] : []);
+
             context.beginPath();
             let reached = null;
             for (const { from, to, values } of this.columns) {

@@ -1,0 +1,79 @@
+"""The report of a capture, in a browser."""
+
+import pytest
+from host import rtems_samples
+from host.scenes import SPAN_NAME, chip_capture
+from report.reader import number
+from wire import Chip
+
+
+def test_the_figures_are_those_of_the_json(open_report, tool):
+    capture = chip_capture(tool.folder)
+    report, result = open_report(capture), tool.analyze(capture)
+    assert report.column("Masters of bus", "Owned") == ["10.0%", "20.0%"]
+    profile = [(row["Function"], row["Share"]) for row in report.rows("thread 0: profile")]
+    assert profile == [("0x100", "60.0%"), ("0x240", "20.0%"), ("0x244", "20.0%")]
+
+    (timing,), (cpu,) = report.rows("Per-CPU timing"), result["cpu"]["timings"][0]["cpus"]
+    assert number(timing["Interrupt, max"]) == pytest.approx(cpu["interrupt"]["max_ns"] / 1e9)
+
+    for row, spans in zip(report.rows("Spans"), result["trace"]["spans"], strict=True):
+        assert (row["Name"], number(row["Count"])) == (spans["name"], spans["count"])
+        assert number(row["Longest"]) == pytest.approx(spans["max_ns"] / 1e9)
+    waits = report.rows("while traced")[0]
+    assert (waits["waited behind"], waits["dma"], waits["display"]) == ("cpu", "300 ns", "80 ns")
+    report.press("#trace", "Longest")
+    assert report.column("Spans", "Name")[0] == SPAN_NAME
+
+
+def test_the_clock_and_the_trace_share_the_time_axis(open_report, tool):
+    report = open_report(chip_capture(tool.folder))
+    assert report.tooltip("Bus clock", 0.2)[1] == "100 MHz"
+    assert report.tooltip("Bus clock", 0.8)[1] == "50 MHz"
+
+    report.page.get_by_text("Zoom to the trace").click()
+    assert report.shown_range() == pytest.approx((1e-6, 4e-6))
+    labels = report.time_labels()
+    assert len(labels) == 4 and all(each == labels[0] for each in labels)
+    assert report.tooltip("Trace lanes", 0.2, 0.05) == [
+        f"cpu: {SPAN_NAME}",
+        "span of 950 ns from 1.05 µs",
+    ]
+    assert report.pixels("Trace lanes", report.legend("Ownership")["cpu"])["count"] > 1000
+    assert report.pixels("Trace lanes", "--alarm")["count"] > 0
+
+
+def test_one_busy_window_in_thousands_survives_zooming_out(open_report, tool):
+    report = open_report(chip_capture(tool.folder, windows=8000))
+    assert report.peak("Ownership") == pytest.approx(0.95)
+    peak = report.pixels("Ownership", "--peak")
+    typical = report.pixels("Ownership", report.legend("Ownership")["dma"])
+    assert peak["count"] > 0 and peak["top"] < typical["top"] / 3
+    report.drag("Ownership", 0.7, 0.9)
+    assert report.peak("Ownership") == pytest.approx(0.30)
+
+
+def test_a_long_trace_is_joined_and_says_so(open_report, tool):
+    report = open_report(chip_capture(tool.folder, spans=100_000))
+    assert "Events are joined" in report.figure("Trace lanes").text_content()
+    assert (tool.folder / "report.html").stat().st_size < 400_000
+
+
+def test_masters_that_take_turns_at_a_counter(open_report, tool):
+    chip = Chip()
+    turns = [chip.describe()] + [chip.window(100, {n % 2: 20}, owned=50) for n in range(4)]
+    (tool.folder / "run.bmc").write_bytes(b"".join(turns))
+    report = open_report("run.bmc")
+    assert report.column("Masters of bus", "Counted") == ["50.0%", "50.0%"]
+    assert report.column("Masters of bus", "Owned") == ["20.0%", "20.0%"]
+    assert report.tooltip("Ownership", 0.15)[1:] == [
+        "cpu: 20%",
+        "dma: –",
+        "masters without a counter: 30%",
+    ]
+
+
+def test_an_rtems_report(open_report, tool):
+    report = open_report(tool.write("console.log", rtems_samples.TEXT))
+    assert report.column("Per-CPU timing", "CPU") == ["0", "3"]
+    assert report.column("Locks", "Lock") == ["Heap & more"]
