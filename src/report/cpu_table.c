@@ -161,14 +161,14 @@ static void print_cpus(bm_page *page, const bm_timing_report *report)
         bm_grid_cell(&grid, "%" PRIu32, cpu->processor);
         add_durations(&grid, "dispatch disabled", cpu->dispatch_disabled,
                       cpu->dispatch_disabled_count);
-        bm_grid_cell(&grid, " ");
+        bm_grid_cells(&grid, "");
         add_durations(&grid, "in interrupts", cpu->interrupt, cpu->interrupt_count);
-        bm_grid_cells(&grid, " |interrupt delay");
+        bm_grid_cells(&grid, "|interrupt delay");
         if (cpu->delay_measured)
             bm_grid_count(&grid, cpu->max_interrupt_delay_ns);
         else
             bm_grid_cell(&grid, "not measured");
-        bm_grid_cells(&grid, " | | ");
+        bm_grid_cells(&grid, "||");
     }
     bm_grid_finish(&grid);
     explain_high_mean(page, report);
@@ -182,7 +182,7 @@ static void print_locks(bm_page *page, const bm_timing_report *report)
         const bm_lock_timing *lock = &report->locks[i];
         bm_grid_cell(&grid, "%s", lock->name);
         add_durations(&grid, "acquiring", lock->acquire, lock->usage_count);
-        bm_grid_cell(&grid, " ");
+        bm_grid_cells(&grid, "");
         add_durations(&grid, "held", lock->section, lock->usage_count);
     }
     bm_grid_finish(&grid);
