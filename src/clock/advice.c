@@ -60,7 +60,7 @@ static bm_status use_chosen_policy(advisor *job, subject *bus, const bm_arbitrat
     *policy = found->policies[job->policy];
     if (job->order && bm_masters_put_first(&bus->demand, job->order, policy->rank))
         job->named.order = true;
-    bus->search.trials.count = 0;
+    bm_search_forget(&bus->search);
     return bm_arbitration_contradictions(&bus->demand, policy, &bus->notes.bus->contradictions,
                                          err);
 }
@@ -121,7 +121,7 @@ static bm_status set_masters(advisor *job, subject *bus, bm_error *err)
                             "Master %s asks again as long after each tenure as it did in the "
                             "recording: its own clock stays as it is.",
                             queue->name);
-            bus->search.trials.count = 0;
+            bm_search_forget(&bus->search);
         }
     }
     return BM_OK;
@@ -130,8 +130,7 @@ static bm_status set_masters(advisor *job, subject *bus, bm_error *err)
 static bm_status answer(advisor *job, subject *bus, bm_error *err)
 {
     const bm_clock_options *options = job->options;
-    bus->search = (bm_search){.demand = &bus->demand, .replay = bm_replay_new(&bus->demand)};
-    BM_NEED(bus->search.replay, err);
+    BM_TRY(bm_search_init(&bus->search, &bus->demand, err));
     BM_TRY(learn_rules(job, bus, err));
     BM_TRY(set_masters(job, bus, err));
     BM_TRY(bm_answer_slowest(&bus->search, &bus->notes, err));
@@ -144,6 +143,30 @@ static bm_status answer(advisor *job, subject *bus, bm_error *err)
         BM_TRY(bm_answer_curve(&bus->search, &bus->notes, err));
     BM_NEED(!bus->notes.out_of_memory, err);
     return BM_OK;
+}
+
+static void take_shorter(const char **name, const char *other)
+{
+    if (other && (!*name || strlen(other) < strlen(*name)))
+        *name = other;
+}
+
+/* One clock has a name in each scope. Its buses all use the shortest. */
+static const char *clock_name(const advisor *job, const subject *bus)
+{
+    const bm_activity *activity = job->activity;
+    if (!activity)
+        return bus->identity->clock;
+    const bm_cycles *clock =
+        bus->arbiter ? activity->arbiters[bus->index].clock : activity->ports[bus->index].clock;
+    const char *name = NULL;
+    for (size_t i = 0; i < job->result->arbiters.count; i++)
+        if (activity->arbiters[i].clock == clock)
+            take_shorter(&name, job->result->arbiters.items[i].identity.clock);
+    for (size_t i = 0; i < job->result->ports.count; i++)
+        if (activity->ports[i].clock == clock)
+            take_shorter(&name, job->result->ports.items[i].identity.clock);
+    return name;
 }
 
 static void free_bus(bm_clock_bus *bus)
@@ -159,7 +182,7 @@ static bm_status advise_on(advisor *job, subject *bus, bm_error *err)
         return BM_OK;
     bm_clock_bus out = {
         .name = bus->identity->name,
-        .clock = bus->identity->clock,
+        .clock = clock_name(job, bus),
         .is_arbiter = bus->arbiter != NULL,
         .recorded_hz = bus->identity->clock_hz,
         .policy = bm_policy_name(BM_FIRST_COME),
@@ -180,7 +203,6 @@ static bm_status advise_on(advisor *job, subject *bus, bm_error *err)
         status = bm_no_memory(err);
     if (out.load <= 0 || status != BM_OK)
         free_bus(&out);
-    free(bus->search.trials.items);
     bm_demand_free(&bus->demand);
     return status;
 }

@@ -53,7 +53,7 @@ typedef struct {
 } bm_clock_governed;
 
 typedef struct {
-    const char *name, *clock; /* as in the result; `clock` may be NULL */
+    const char *name, *clock; /* `clock` may be NULL */
     bool is_arbiter;
     double recorded_hz;
     double load; /* the share of the recorded cycles that its busiest server worked */

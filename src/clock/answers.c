@@ -5,6 +5,9 @@
 
 #include <math.h>
 
+/* As bm_search_slowest takes it. A curve is an overview, and is drawn for every report. */
+enum { ANSWER_EFFORT = 1 << 17, CURVE_EFFORT = 1 << 10 };
+
 static uint64_t whole_ps(double ps)
 {
     return ps >= 0x1p64 ? BM_UNKNOWN : (uint64_t)(BM_MAX(ps, 0) + 0.5);
@@ -116,7 +119,7 @@ bm_status bm_answer_slowest(bm_search *search, bm_notes *notes, bm_error *err)
     bm_clock_bus *bus = notes->bus;
     bm_trial slowest = {0};
     if (has_slack(demand))
-        BM_TRY(bm_search_slowest(search, &slowest, err));
+        BM_TRY(bm_search_slowest(search, ANSWER_EFFORT, &slowest, err));
     bus->master_count = demand->queue_count;
     BM_NEED(bus->masters = list_masters(demand, slowest.outcomes, notes->arena), err);
 
@@ -173,7 +176,7 @@ bm_status bm_answer_curve(bm_search *search, bm_notes *notes, bm_error *err)
     for (int i = 0; i < MOST_POINTS && (i == 0 || slack_ps <= longest_ps); i++) {
         bm_trial slowest;
         bm_masters_share_slack(demand, slack_ps);
-        BM_TRY(bm_search_slowest(search, &slowest, err));
+        BM_TRY(bm_search_slowest(search, CURVE_EFFORT, &slowest, err));
         if (slowest.outcomes && falls_behind(search, &slowest)) {
             if (bus->point_count > 0)
                 break;

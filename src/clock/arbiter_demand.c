@@ -16,8 +16,10 @@ typedef struct {
     const bm_arbiter *arbiter;
     const bm_activity *activity;
     const bm_arbiter_activity *lines;
-    bool parks; /* then a master with no port works only while it requests */
+    bool parks;   /* then a master with no port works only while it requests */
+    bool lets_go; /* of the grant when it is done, so a pause in one is part of a tenure */
     master_timing *timings;
+    bm_line *requests; /* of every master, for one pass at a time */
 } arbiter_reader;
 
 typedef struct {
@@ -28,6 +30,11 @@ typedef struct {
     bm_tenure last;
 } master_lines;
 
+typedef struct {
+    int64_t granted; /* when the grant rose */
+    int64_t start, end;
+} stretch;
+
 /* NULL unless the master's port tells when it has a transfer under way. */
 static const bm_strip *busy_strip(const arbiter_reader *reader, size_t master)
 {
@@ -35,6 +42,13 @@ static const bm_strip *busy_strip(const arbiter_reader *reader, size_t master)
     const bm_port_activity *port = index == BM_NONE ? NULL : &reader->activity->ports[index];
     const bool tells = port && port->recorded && port->clock == reader->lines->clock;
     return tells ? &port->strips[BM_BUSY] : NULL;
+}
+
+static void open_requests(const arbiter_reader *reader)
+{
+    const bm_arbiter_activity *lines = reader->lines;
+    for (size_t i = 0; i < reader->arbiter->master_count; i++)
+        bm_line_open(&reader->requests[i], lines->has_requests ? &lines->masters[i].request : NULL);
 }
 
 static int64_t first_high(bm_line *lines, size_t count, int64_t cycle)
@@ -57,32 +71,37 @@ static int64_t first_all_low(bm_line *lines, size_t count, int64_t cycle)
     return cycle;
 }
 
-/* Whether lulls, in which nobody asks, nearly always end with a grant still high. */
-static bool grant_outlasts_lulls(bm_line *requests, bm_line *grants, size_t count)
+/* Stretches in which nobody asks. */
+typedef struct {
+    uint64_t count;
+    uint64_t granted; /* those that end with a grant still high */
+} lulls;
+
+static lulls find_lulls(bm_line *requests, bm_line *grants, size_t count)
 {
-    enum { SHORTEST_LULL = 4, EXCEPTION_ONE_IN = 20 };
-    uint64_t lulls = 0, granted = 0;
+    enum { SHORTEST_LULL = 4 };
+    lulls found = {0};
     for (int64_t asked = first_high(requests, count, 0); asked != BM_NEVER;) {
         const int64_t quiet = first_all_low(requests, count, asked);
         asked = first_high(requests, count, quiet);
         if (asked == BM_NEVER || asked - quiet < SHORTEST_LULL)
             continue;
-        lulls++;
-        granted += first_high(grants, count, asked - 1) == asked - 1;
+        found.count++;
+        found.granted += first_high(grants, count, asked - 1) == asked - 1;
     }
-    return lulls > 0 && lulls - granted <= lulls / EXCEPTION_ONE_IN;
+    return found;
 }
 
 /* The other way to work is to drop the request as soon as it is granted. */
-static bool requests_are_held(const arbiter_reader *reader, bm_line *scratch)
+static bool requests_are_held(const arbiter_reader *reader)
 {
     enum { CYCLES_TO_DROP = 2 };
     uint64_t requests = 0, served_cycles = 0;
+    open_requests(reader);
     for (size_t i = 0; i < reader->arbiter->master_count; i++) {
         const bm_master_counts *counts = &reader->arbiter->total.masters[i];
         served_cycles += counts->owned_cycles - counts->unrequested_cycles;
-        bm_line_open(scratch, &reader->lines->masters[i].request);
-        for (; scratch->from != BM_NEVER; bm_line_next_run(scratch))
+        for (bm_line *line = &reader->requests[i]; line->from != BM_NEVER; bm_line_next_run(line))
             requests++;
     }
     return served_cycles > CYCLES_TO_DROP * requests;
@@ -97,21 +116,25 @@ static uint64_t unexplained_cycles(const arbiter_reader *reader)
     return cycles;
 }
 
-/* Decides what a grant with no request means for the masters that have no port to tell. */
+/* Decides what a grant with no request means. */
 static bm_status judge_parking(arbiter_reader *reader, bm_notes *notes, bm_error *err)
 {
+    enum { EXCEPTION_ONE_IN = 20 };
+    const size_t count = reader->arbiter->master_count;
+    bm_line *grants = BM_NEW(&reader->demand->arena, bm_line, count);
+    BM_NEED(grants, err);
+    for (size_t i = 0; i < count; i++)
+        bm_line_open(&grants[i], &reader->lines->masters[i].grant);
+    open_requests(reader);
+    const lulls found = find_lulls(reader->requests, grants, count);
+    reader->lets_go = found.granted * 2 < found.count;
+
     const uint64_t cycles = unexplained_cycles(reader);
     if (cycles == 0)
         return BM_OK;
-    const size_t count = reader->arbiter->master_count;
-    bm_line *lines = BM_NEW(&reader->demand->arena, bm_line, 2 * count);
-    BM_NEED(lines, err);
-    for (size_t i = 0; i < count; i++) {
-        bm_line_open(&lines[i], &reader->lines->masters[i].request);
-        bm_line_open(&lines[count + i], &reader->lines->masters[i].grant);
-    }
-    const bool outlasts = grant_outlasts_lulls(lines, lines + count, count);
-    reader->parks = outlasts && requests_are_held(reader, lines);
+    const bool outlasts =
+        found.count > 0 && found.count - found.granted <= found.count / EXCEPTION_ONE_IN;
+    reader->parks = outlasts && requests_are_held(reader);
     if (outlasts)
         bm_notes_warn(notes,
                       "No port tells whether the %s cycles granted with no request are work or a "
@@ -125,10 +148,10 @@ static bm_status judge_parking(arbiter_reader *reader, bm_notes *notes, bm_error
     return BM_OK;
 }
 
-/* Finds the next unbroken stretch of granted work. */
-static bool next_work(master_lines *lines, int64_t *start, int64_t *end)
+/* The next unbroken stretch of granted work; it starts at BM_NEVER if there is none. */
+static stretch next_work(master_lines *lines, int64_t from)
 {
-    int64_t granted, wanted = lines->last.end;
+    int64_t granted, wanted = from;
     do {
         granted = bm_line_high(&lines->grant, wanted);
         const int64_t requested = bm_line_high(&lines->request, granted);
@@ -136,7 +159,7 @@ static bool next_work(master_lines *lines, int64_t *start, int64_t *end)
         wanted = BM_MIN(requested, busy);
     } while (wanted != granted);
     if (granted == BM_NEVER)
-        return false;
+        return (stretch){BM_NEVER, BM_NEVER, BM_NEVER};
 
     int64_t before, idle = granted;
     do {
@@ -145,14 +168,26 @@ static bool next_work(master_lines *lines, int64_t *start, int64_t *end)
         if (idle < lines->grant.to)
             idle = bm_line_low(&lines->busy, idle);
     } while (idle != before && idle < lines->grant.to);
-    *start = granted;
-    *end = BM_MIN(idle, lines->grant.to);
-    return true;
+    return (stretch){lines->grant.from, granted, BM_MIN(idle, lines->grant.to)};
 }
 
-/* The cycle in which the work that begins at `start` was asked for. */
-static int64_t find_request(master_lines *lines, int64_t start, master_timing *timing)
+/* A pause in one grant is no parking if another master could not have had it, as inside a packet.
+ */
+static bool is_locked(const arbiter_reader *reader, const stretch *work, const stretch *next)
 {
+    enum { CYCLES_TO_HAND_OVER = 2 };
+    if (next->granted != work->granted)
+        return false;
+    if (reader->lets_go)
+        return true;
+    const int64_t cycle = BM_MAX(work->end, next->start - CYCLES_TO_HAND_OVER);
+    return first_high(reader->requests, reader->arbiter->master_count, cycle) == cycle;
+}
+
+/* The cycle in which the work was asked for. */
+static int64_t find_request(master_lines *lines, const stretch *work, master_timing *timing)
+{
+    const int64_t start = work->start;
     bool rose = false;
     for (; lines->asking.from <= start; bm_line_next_run(&lines->asking)) {
         lines->asked_from = lines->asking.from;
@@ -162,7 +197,7 @@ static int64_t find_request(master_lines *lines, int64_t start, master_timing *t
     if (!rose)
         return lines->asked_to >= start ? lines->last.end : start;
     /* A request that was up before the recording, or found its grant waiting, shows no delay. */
-    if (lines->asked_from > 0 && lines->grant.from == start)
+    if (lines->asked_from > 0 && work->granted == start)
         bm_gaps_add(&timing->delays, start - lines->asked_from);
     return BM_MAX(lines->asked_from, lines->last.end);
 }
@@ -189,15 +224,20 @@ static bm_status read_master(arbiter_reader *reader, size_t master, bm_error *er
 
     master_lines lines;
     open_lines(reader, master, &lines);
-    for (int64_t start, end; next_work(&lines, &start, &end);) {
-        const int64_t request = find_request(&lines, start, timing);
+    open_requests(reader);
+    for (stretch next = next_work(&lines, 0); next.start != BM_NEVER;) {
+        stretch work = next;
+        for (next = next_work(&lines, work.end); is_locked(reader, &work, &next);
+             next = next_work(&lines, work.end))
+            work.end = next.end;
+        const int64_t request = find_request(&lines, &work, timing);
         if (queue->count > 0) {
             bm_gaps_add(&timing->rests, request - lines.last.end);
-            bm_gaps_add(&timing->returns, start - lines.last.end);
-            server->keeps_grant |= lines.grant.from < lines.last.end;
+            bm_gaps_add(&timing->returns, work.start - lines.last.end);
+            server->keeps_grant |= work.granted < lines.last.end;
         }
-        lines.last =
-            bm_tenure_at(reader->lines->clock, reader->activity->tick, request, start, end);
+        lines.last = bm_tenure_at(reader->lines->clock, reader->activity->tick, request, work.start,
+                                  work.end);
         BM_TRY(bm_demand_add(reader->demand, server, queue, &lines.last, err));
     }
     return bm_demand_close(reader->demand, queue, err);
@@ -258,7 +298,9 @@ bm_status bm_demand_of_arbiter(bm_demand *demand, const bm_arbiter *arbiter,
                              .arbiter = arbiter,
                              .activity = activity,
                              .lines = &activity->arbiters[index]};
-    BM_NEED(reader.timings = BM_NEW(&demand->arena, master_timing, arbiter->master_count), err);
+    reader.timings = BM_NEW(&demand->arena, master_timing, arbiter->master_count);
+    reader.requests = BM_NEW(&demand->arena, bm_line, arbiter->master_count);
+    BM_NEED(reader.timings && reader.requests, err);
     bm_notes_assume(notes, "Requests come at their recorded times, whatever the bus's clock.");
     bm_notes_assume(notes, "A tenure takes as many cycles at any clock: memory time is counted in "
                            "bus cycles.");

@@ -13,6 +13,7 @@ typedef struct {
     uint64_t transactions; /* or packets; 0 if the work is not divided into any */
     int64_t latency;       /* cycles of a transaction that other transactions can overlap */
     int64_t pause;         /* a gap in the work up to this long is inside a burst */
+    bool is_paced;         /* every gap is wall-clock time */
 } channel;
 
 /* A burst's beats may have pauses between them. The strip does not mark where bursts end, so the
@@ -70,8 +71,21 @@ static channel whole_port(const bm_port *port, const bm_port_activity *activity)
     };
 }
 
+/* A stream that waits more than it moves, as to a display or a serial line. */
+static bool receiver_sets_pace(const bm_port *port)
+{
+    return port->is_stream && port->total.stall_cycles > port->total.flows[BM_STREAM].beats;
+}
+
+static channel paced_stream(const bm_port_activity *activity)
+{
+    return (channel){.name = "stream", .work = &activity->strips[BM_READ_BEATS], .is_paced = true};
+}
+
 static int64_t dead_cycles(const channel *from, const bm_gaps *gaps, uint64_t tenures)
 {
+    if (from->is_paced)
+        return 0;
     if (tenures < from->transactions) /* some followed each other with no gap that shows */
         return from->pause;
     if (bm_gaps_are_forced(gaps, from->latency))
@@ -142,12 +156,17 @@ bm_status bm_demand_of_port(bm_demand *demand, const bm_port *port, const bm_act
     const bool by_channel = overlaps_transactions(port);
     BM_TRY(bm_demand_init(demand, by_channel ? BM_DIRECTIONS : 1, 1, err));
     bm_notes_assume(notes, "Requests come at their recorded times, whatever the port's clock.");
-    if (!by_channel)
+    if (receiver_sets_pace(port))
+        bm_notes_warn(notes, "The receiver sets the pace, and is taken to keep it in wall-clock "
+                             "time. If it counts cycles of this clock, the answer is too low.");
+    else if (!by_channel)
         bm_notes_assume(notes, "Every busy cycle is work: the time that the other side takes is "
                                "counted in bus cycles.");
 
     for (size_t i = 0; i < demand->server_count; i++) {
-        const channel from = by_channel ? data_channel(port, own, (int)i) : whole_port(port, own);
+        const channel from = by_channel                 ? data_channel(port, own, (int)i)
+                             : receiver_sets_pace(port) ? paced_stream(own)
+                                                        : whole_port(port, own);
         BM_TRY(read_channel(demand, &demand->servers[i], &from, own->clock, activity->tick, err));
         demand->queues[i].port = port->identity.name;
         note_channel(port, &demand->servers[i], notes);

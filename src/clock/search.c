@@ -1,15 +1,31 @@
 #include "clock/search.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Lateness is not monotonic in the clock, and the answer must hold at every clock above it. So the
- * search walks down in strides of 4% to the first failure, and bisects only that stride. */
+ * search walks down to the first failure. A long recording is walked in strides, and the stride
+ * that fails is bisected. */
 #define STEP_RATIO 1.0025
 enum {
-    STRIDE = 16,
-    FASTEST_STEP = -70 * STRIDE, /* 16 times the recorded clock */
-    SLOWEST_STEP = 346 * STRIDE  /* a millionth of it */
+    LONGEST_STRIDE = 16,
+    FASTEST_STEP = -70 * LONGEST_STRIDE, /* 16 times the recorded clock */
+    SLOWEST_STEP = 346 * LONGEST_STRIDE, /* a millionth of it */
+    STEPS = SLOWEST_STEP + LONGEST_STRIDE - FASTEST_STEP
 };
+
+bm_status bm_search_init(bm_search *search, bm_demand *demand, bm_error *err)
+{
+    *search = (bm_search){demand, bm_replay_new(demand),
+                          BM_NEW(&demand->arena, const bm_outcome *, STEPS)};
+    BM_NEED(search->replay && search->outcomes, err);
+    return BM_OK;
+}
+
+void bm_search_forget(bm_search *search)
+{
+    memset(search->outcomes, 0, STEPS * sizeof *search->outcomes);
+}
 
 double bm_search_period_ps(const bm_search *search, int step)
 {
@@ -18,15 +34,13 @@ double bm_search_period_ps(const bm_search *search, int step)
 
 bm_status bm_search_try(bm_search *search, int step, bm_trial *trial, bm_error *err)
 {
-    for (size_t i = 0; i < search->trials.count; i++) {
-        *trial = search->trials.items[i];
-        if (trial->step == step)
-            return BM_OK;
+    const bm_outcome **outcomes = &search->outcomes[step - FASTEST_STEP];
+    if (!*outcomes) {
+        bm_replay_start(search->replay, bm_search_period_ps(search, step));
+        bm_replay_run(search->replay, BM_NEVER);
+        BM_NEED(*outcomes = bm_replay_outcomes(search->replay, &search->demand->arena), err);
     }
-    bm_replay_start(search->replay, bm_search_period_ps(search, step));
-    bm_replay_run(search->replay, BM_NEVER);
-    *trial = (bm_trial){step, bm_replay_outcomes(search->replay, &search->demand->arena)};
-    BM_NEED(trial->outcomes && BM_PUSH(search->trials, *trial), err);
+    *trial = (bm_trial){step, *outcomes};
     return BM_OK;
 }
 
@@ -60,34 +74,45 @@ static bm_status holds_at(bm_search *search, int step, bool *holds, bm_error *er
     return BM_OK;
 }
 
-/* The last stride, counted from the recorded clock, at which the slacks hold; below FASTEST_STEP
+/* The recorded clock, or else the first faster stride at which the slacks hold; below FASTEST_STEP
  * if there is none. */
-static bm_status last_good_stride(bm_search *search, int *good, bm_error *err)
+static bm_status find_start(bm_search *search, int *step, bm_error *err)
 {
-    bool holds = false;
-    for (*good = 0; *good >= FASTEST_STEP; *good -= STRIDE) {
-        BM_TRY(holds_at(search, *good, &holds, err));
+    for (*step = 0; *step >= FASTEST_STEP; *step -= LONGEST_STRIDE) {
+        bool holds;
+        BM_TRY(holds_at(search, *step, &holds, err));
         if (holds)
             break;
-    }
-    while (holds && *good < SLOWEST_STEP) {
-        BM_TRY(holds_at(search, *good + STRIDE, &holds, err));
-        *good += holds ? STRIDE : 0;
     }
     return BM_OK;
 }
 
-bm_status bm_search_slowest(bm_search *search, bm_trial *slowest, bm_error *err)
+static int stride_for(const bm_demand *demand, uint64_t effort)
+{
+    uint64_t tenures = 0;
+    for (size_t i = 0; i < demand->server_count; i++)
+        tenures += demand->servers[i].tenures;
+    int stride = 1;
+    while (stride < LONGEST_STRIDE && tenures > effort * (uint64_t)stride)
+        stride *= 2;
+    return stride;
+}
+
+bm_status bm_search_slowest(bm_search *search, uint64_t effort, bm_trial *slowest, bm_error *err)
 {
     int good;
     *slowest = (bm_trial){0};
-    BM_TRY(last_good_stride(search, &good, err));
+    BM_TRY(find_start(search, &good, err));
     if (good < FASTEST_STEP)
         return BM_OK;
-    for (int jump = STRIDE / 2; jump > 0; jump /= 2) {
+
+    bool bisecting = false;
+    for (int jump = stride_for(search->demand, effort); jump > 0 && good < SLOWEST_STEP;) {
         bool holds;
         BM_TRY(holds_at(search, good + jump, &holds, err));
         good += holds ? jump : 0;
+        bisecting |= !holds;
+        jump /= bisecting ? 2 : 1;
     }
     return bm_search_try(search, good, slowest, err);
 }

@@ -94,6 +94,21 @@ def test_streams_come_busiest_first_and_share_their_clock(tool):
     assert "tb.clk can run at 50" in last_line
 
 
+def test_a_stream_that_its_receiver_paces_needs_a_cycle_a_beat(tool):
+    wave = clocked({"tvalid": [0, 1], "tready": [0, 0, 0, 1] * 500, "tdata:8": [0]}, "pixel_")
+    bus = bus_of(tool, wave, "--slack", "100ns")
+    check(bus, slowest_hz=about(25e6))
+    assert "The receiver sets the pace" in bus["warnings"][0]
+
+
+def test_a_saved_result_is_replayed_from_its_windows(tool):
+    tool.output("analyze", two_masters(), "--window", "10cycles", "-o", "windows.json")
+    tool.output("analyze", two_masters(), "-o", "totals.json")
+    bus = bus_of(tool, "windows.json", "--slack", "1us")
+    check(bus, slowest_hz=pytest.approx(100e6 * 390 / (390 + 900), rel=0.1))
+    assert "with windows" in tool.refusal("clock", "totals.json")
+
+
 def capture(tool, owned):
     """Windows of 1,000 cycles at 100 MHz, which is 10 us."""
     chip = Chip()

@@ -20,7 +20,7 @@ recording *recording_new(size_t masters)
         run->result->arbiters.items->total.masters[i] = (bm_master_counts){0};
     }
     run->port = (bm_port_activity){&run->clock, true, .strips[BM_BUSY].store = run->store};
-    run->arbiter = (bm_arbiter_activity){&run->clock, true, run->masters};
+    run->arbiter = (bm_arbiter_activity){&run->clock, true, .masters = run->masters};
     run->activity = (bm_activity){BM_ZS_PER_PS, &run->port, &run->arbiter};
     return run;
 }

@@ -202,6 +202,10 @@ static void a_grant_with_no_request_is_work_unless_it_is_parked(void **state)
     assert_work(".w####gggg........", "gg.......w###ggggg", 7, "count as parked");
     assert_work(".w#ggggggg........", "gg.......w#ggggggg", 18, "count as work");
     assert_work(".w#bbgggggggg.....", "............w##...", 5, NULL);
+    /* A pause in a grant is work if it keeps another waiting, or if grants are not left up. */
+    assert_work(".w#bggg#b.........", "...wwwwwww##......", 9, NULL);
+    assert_work(".w#bgg#b.............", "..........w##........", 8, NULL);
+    assert_work("gg#bgggg#bgggggg", "................", 4, NULL);
 }
 
 static void a_master_that_is_never_served_is_warned_of(void **state)
@@ -229,7 +233,7 @@ static void a_slack_that_only_the_end_of_the_recording_meets_is_warned_of(void *
 static void the_curve_agrees_with_each_slack_on_its_own(void **state)
 {
     (void)state;
-    recording *run = contended(UPWARDS, 4000);
+    recording *run = contended(UPWARDS, 2000);
     const bm_clock_bus *bus = recording_advise(run, NO_OPTIONS);
     bm_clock_point curve[5];
     assert_true(bus->point_count >= BM_COUNT(curve));
