@@ -1,0 +1,12 @@
+# The advice of `busmeter clock`, checked by simulating again at the advised clock.
+.PHONY: test-clock lint-clock
+test: test-clock
+lint: lint-clock
+
+test-clock: all need-test need-clock
+	$(PYTHON) -m pytest -q tests/clock
+
+lint-clock: need-lint
+	@for top in shared_bus axi_port; do \
+	    verilator --lint-only -Wall --timing --top-module $$top tests/clock/*.v || exit 1; \
+	done
