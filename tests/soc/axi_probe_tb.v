@@ -96,7 +96,8 @@ module axi_probe_tb;
         end
         if (!axi_bvalid || axi_bready) begin
             write_id = $random(seed);
-            {axi_bvalid, axi_bid} <= {address_accepted[write_id] && data_accepted[write_id], write_id};
+            axi_bvalid <= address_accepted[write_id] && data_accepted[write_id];
+            axi_bid    <= write_id;
         end
     end
 

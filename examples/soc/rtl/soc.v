@@ -53,7 +53,8 @@ module soc (
         .clk_i(clk_bus), .rst_ni(rst_ni), .request(master_cycs), .grant(master_grants),
         .writes_i(master_writes), .selects_i(master_selects),
         .addresses_i(master_addresses), .words_i(master_words),
-        .wb_stb_o(wb_stb), .wb_we_o(wb_we), .wb_sel_o(wb_sel), .wb_adr_o(wb_adr), .wb_dat_o(wb_dat_w)
+        .wb_stb_o(wb_stb), .wb_we_o(wb_we), .wb_sel_o(wb_sel),
+        .wb_adr_o(wb_adr), .wb_dat_o(wb_dat_w)
     );
 
     wire [         2:0] slot         = wb_adr[14:12];
@@ -81,7 +82,8 @@ module soc (
             soc_core #(.HART(n)) core (
                 .clk_i(clk_bus), .rst_ni(rst_ni),
                 .irq_software_i(irq_software[n]), .irq_timer_i(irq_alarm[n]),
-                .irq_fast_i({3'd0, irq_cpu_monitor[4*n +: 4], 5'd0, irq_frame, irq_dma, irq_profiler}),
+                .irq_fast_i({3'd0, irq_cpu_monitor[4*n +: 4], 5'd0,
+                             irq_frame, irq_dma, irq_profiler}),
                 .fetch_addr_o(fetch_addr[32*n +: 32]), .fetch_data_i(fetch_data[32*n +: 32]),
                 .wb_cyc_o(master_cycs[n]), .wb_we_o(master_writes[n]),
                 .wb_sel_o(master_selects[4*n +: 4]), .wb_adr_o(master_addresses[32*n +: 32]),

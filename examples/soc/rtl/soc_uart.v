@@ -34,9 +34,12 @@ module soc_uart (
         else         wb_ack_o <= access;
 
     always @(posedge clk_sys_i)
-        if (!rst_ni)                  {bits_left_q, bits_q} <= {4'd0, 9'h1ff};
-        else if (start)               {bits_left_q, bits_q} <= {4'd9, front, 1'b0};
-        else if (bits_left_q != 4'd0) {bits_left_q, bits_q} <= {bits_left_q - 4'd1, 1'b1, bits_q[8:1]};
+        if (!rst_ni)
+            {bits_left_q, bits_q} <= {4'd0, 9'h1ff};
+        else if (start)
+            {bits_left_q, bits_q} <= {4'd9, front, 1'b0};
+        else if (bits_left_q != 4'd0)
+            {bits_left_q, bits_q} <= {bits_left_q - 4'd1, 1'b1, bits_q[8:1]};
 
     assign wb_dat_o = {25'd0, room};
     assign tx_o     = bits_q[0];
