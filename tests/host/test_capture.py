@@ -77,7 +77,7 @@ def test_what_a_chip_does_not_measure_is_null(tool):
     )
     check(
         only(result["ports"]),
-        read=dict(errors=None, latency=dict(min=None, max=None, sum=20, mean=10)),
+        read=dict(errors=None, latency=dict(min=None, max=None, sum=20, mean=10, p50=None)),
         write=dict(latency=dict(sum=None, mean=None)),
     )
 
