@@ -163,7 +163,12 @@ export function addOverTime(model, axis) {
     const hasBuses = model.ports.length + model.arbiters.length > 0;
     if (!hasBuses && !model.data.lanes) return;
     const charts = el("div", {});
-    const node = section("time", "Over time", axis.controls, charts);
+    const hint = el(
+        "p",
+        { class: "note hint" },
+        "Drag to zoom, shift-drag to move, double-click for all.",
+    );
+    const node = section("time", "Over time", axis.controls, hint, charts);
     model.follow(() => {
         removePlots(charts);
         for (const chart of chosenCharts(model, axis)) new TimeChart(charts, axis, chart);

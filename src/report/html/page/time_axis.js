@@ -142,11 +142,6 @@ export class TimeAxis {
             button("Later", () => this.#scale(1, 0.5)),
             button("Whole run", () => this.#reset()),
             this.label,
-            el(
-                "span",
-                { class: "note" },
-                "Drag to zoom, shift-drag to move, double-click for all.",
-            ),
         );
     }
 }
