@@ -53,6 +53,17 @@ def test_one_busy_window_in_thousands_survives_zooming_out(open_report, tool):
     assert report.peak("Ownership") == pytest.approx(0.30)
 
 
+def test_a_short_window_is_not_spread_over_a_long_one(open_report, tool):
+    chip = Chip()
+    frames = [chip.describe(), chip.clock(256), chip.window(10, {0: 9})]
+    frames += [chip.clock(512), chip.window(10_000, {0: 1000}, ticks=20_000)]
+    (tool.folder / "run.bmc").write_bytes(b"".join(frames))
+    report = open_report("run.bmc")
+    assert report.tooltip("Bus clock", 0.5)[1] == "50 MHz"
+    assert report.tooltip("Ownership", 0.5)[1:] == ["cpu: 10%", "dma: –"]
+    assert report.peak("Ownership") == pytest.approx(0.9)
+
+
 def test_a_long_trace_is_joined_and_says_so(open_report, tool):
     report = open_report(chip_capture(tool.folder, spans=100_000))
     assert "Events are joined" in report.figure("Trace lanes").text_content()

@@ -50,13 +50,15 @@ function joinPieces(pieces, stacked) {
     return { from: pieces[0].from, to: pieces.at(-1).to, values, peak, count: pieces.length };
 }
 
-// The pieces within a range, joined until each column lasts `least` or meets a gap that long.
+// The pieces within a range. Those shorter than `least` are joined until they are that long; a
+// longer one stays alone, or its neighbour's peak would be spread over it.
 export function columnsIn(pieces, [from, to], least, stacked) {
     const groups = [];
     for (const piece of pieces) {
         if (piece.to <= from || piece.from >= to) continue;
         const group = groups.at(-1);
-        if (group && piece.from - group[0].from < least) group.push(piece);
+        const isShort = piece.to - piece.from < least;
+        if (group && isShort && piece.from - group[0].from < least) group.push(piece);
         else groups.push([piece]);
     }
     return groups.map((group) => joinPieces(group, stacked));

@@ -115,7 +115,7 @@ function clockChart(title, definition, series) {
 function measuredClockChart(title, { grid }) {
     const edges = grid.cycles.map((cycles, index) => cycles + grid.reset_cycles[index]);
     const series = seriesOver(grid, perSecond(grid, edges));
-    return clockChart(title, "Cycles each second, in the fastest window of each column.", series);
+    return clockChart(title, "Cycles each second, in each window.", series);
 }
 
 function chipClockChart(model, axis) {
@@ -127,7 +127,7 @@ function chipClockChart(model, axis) {
     const starts = changes.map((change) => change.time_ps);
     const ends = [...starts.slice(1), Math.max(axis.whole[1], starts.at(-1))];
     const values = changes.map((change) => change.hz);
-    const definition = "The frequency that the chip set, at its highest in each column.";
+    const definition = "The frequency that the chip set.";
     return clockChart("Bus clock", definition, { starts, ends, values });
 }
 

@@ -38,9 +38,11 @@ export class TimeChart {
 
     refresh() {
         const [from, to] = this.axis.range;
-        const least = (COLUMN_PIXELS * (to - from)) / this.plot.graph.getArea().w;
+        // A line passes through every value, and so keeps its lows as well as its highs.
+        const pixels = this.chart.stacked || this.chart.dots ? COLUMN_PIXELS : 0;
+        const least = (pixels * (to - from)) / this.plot.graph.getArea().w;
         this.columns = columnsIn(this.pieces, this.axis.range, least, this.chart.stacked);
-        const peak = Math.max(0, ...this.columns.map((column) => column.peak));
+        const peak = this.columns.reduce((most, column) => Math.max(most, column.peak), 0);
         const top = 1.06 * Math.max(peak, this.chart.top ?? 0) || 1;
         this.unit = unitFor(peak, this.chart.units);
         this.peakText.textContent = this.#format(peak);
@@ -112,7 +114,7 @@ export class TimeChart {
 
     #paintLines(context, x, y) {
         context.lineWidth = 1.5;
-        context.lineJoin = "round";
+        context.lineJoin = context.lineCap = "round";
         this.chart.serieses.forEach((series, index) => {
             context.strokeStyle = solidPaint(series.colour);
 
@@ -122,7 +124,7 @@ export class TimeChart {
                 if (values[index] === null) continue;
                 if (reached === from) context.lineTo(x(from), y(values[index]));
                 else context.moveTo(x(from), y(values[index]));
-                context.lineTo(Math.max(x(to), x(from) + 1), y(values[index]));
+                context.lineTo(x(to), y(values[index]));
                 reached = to;
             }
             context.stroke();
