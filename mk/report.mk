@@ -1,13 +1,9 @@
-# The HTML report: the demo's, its tests in a browser, and the lint of its page.
-.PHONY: demo-report test-report lint-page format-page
-demo: demo-report
+# The HTML report's tests, in a browser, and the lint of its page.
+.PHONY: test-report lint-page format-page
 test-host: need-perfetto
 test-long: test-report
 lint: lint-page
 format: format-page
-
-demo-report: all demo-wave
-	$(BUILD)/busmeter analyze $(DEMO)/demo.vcd -o $(DEMO)/report.html
 
 test-report: all need-test need-browser
 	$(PYTHON) -m pytest -q tests/report
