@@ -25,8 +25,10 @@ static const char *advice(const yaml_parser_t *parser, bm_yaml_source source, si
     const char *context = parser->context ? parser->context : "";
     if (line_has(source, line, "\t"))
         return "indent with spaces, not tabs";
-    if (line_has(source, line, "\u00a0"))
-        return "the line has a no-break space; type a plain one";
+    if (line_has(source, line, "\u00a0") || line_has(source, line - 1, "\u00a0"))
+        return "this line or the one before has a no-break space; type a plain one";
+    if (line_has(source, line, "```"))
+        return "take out the ``` lines round the text";
     if (strstr(context, "alias"))
         return "put a pattern that starts with '*' in quotes";
     if (strstr(context, "quoted"))

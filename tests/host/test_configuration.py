@@ -90,6 +90,8 @@ NOT_YAML = {
     "open quote": (edited("tb.go", '"tb.go'), 8, "close the quotes"),
     "brackets in a list": (CLEAN + "arbiters: {grant: [g[0]]}", 15, "name with brackets in quotes"),
     "latin-1": (edited("low", "µ").encode("latin-1"), 12, "save the file as UTF-8"),
+    "markdown fence": (f"```yaml\n{CLEAN}```\n", 1, "take out the ``` lines"),
+    "no-break space above": (edited("version: ", "version:\u00a0"), 2, "no-break space"),
     "no-break space": (edited("clock: ", "clock:\u00a0"), 5, "no-break space"),
 }
 
