@@ -20,20 +20,38 @@ BM_INLINE uint32_t scalar_value(uint64_t code)
     return BM_UNLIKELY(code & 1) ? others[code >> 1 & 7] : code >> 1 & 1;
 }
 
-/* Bit 0 of a vector's code tells characters from bits packed leftmost first. */
-BM_INLINE bool read_vector(const bm_fst_chain *chain, uint64_t code, bm_fst_cursor *in,
-                           uint32_t *value)
+/* Where a track's bits are in a value that is packed leftmost first. */
+typedef struct {
+    uint32_t packed_bytes, first_byte;
+    uint8_t bits_before, bits_after; /* in the word at first_byte */
+} vector_shape;
+
+static vector_shape shape_of(const bm_fst_chain *chain)
+{
+    const uint32_t from_left = chain->width - chain->track->lsb - chain->track->width;
+    return (vector_shape){(chain->value_bytes + 7) / 8, from_left / 8, from_left % 8,
+                          (uint8_t)(64 - chain->track->width)};
+}
+
+/* Bit 0 of a vector's code tells characters from packed bits. */
+BM_INLINE bool read_vector(const bm_fst_chain *chain, vector_shape shape, uint64_t code,
+                           bm_fst_cursor *in, uint32_t *value)
 {
     const uint8_t *bytes = in->next;
-    const size_t size = code & 1 ? chain->value_bytes : (chain->value_bytes + 7) / 8;
-    if (BM_UNLIKELY(size > (size_t)(in->end - bytes)))
+    if (BM_UNLIKELY(code & 1)) {
+        uint32_t parsed;
+        if (chain->value_bytes > (size_t)(in->end - bytes) ||
+            !bm_fst_chain_parse(chain, bytes, &parsed))
+            return false;
+        in->next += chain->value_bytes;
+        *value = parsed;
+        return true;
+    }
+    if (BM_UNLIKELY(shape.packed_bytes > (size_t)(in->end - bytes)))
         return false;
-    in->next += size;
-    if (BM_UNLIKELY(code & 1))
-        return bm_fst_chain_parse(chain, bytes, value);
-    const uint32_t from_left = chain->width - chain->track->lsb - chain->track->width;
-    const uint64_t word = bm_load_be64(bytes + from_left / 8) << from_left % 8;
-    *value = (uint32_t)(word >> (64 - chain->track->width));
+    in->next += shape.packed_bytes;
+    const uint64_t word = bm_load_be64(bytes + shape.first_byte) << shape.bits_before;
+    *value = (uint32_t)(word >> shape.bits_after);
     return true;
 }
 
@@ -41,12 +59,13 @@ BM_INLINE bm_status decode(bm_fst_chain *chain, const bm_fst_stretch *stretch, b
                            bool is_scalar)
 {
     /* Copies, which the compiler can keep in registers while bytes are stored. */
-    const bm_track track = *chain->track;
-    const bm_fst_chain shape = {&track, chain->width, chain->value_bytes, {0}, 0};
+    const vector_shape shape = shape_of(chain);
+    const size_t change_bytes = chain->track->change_bytes;
     const bm_fst_stretch times = *stretch;
     bm_fst_cursor in = chain->unread;
     uint64_t time_index = chain->time_index;
-    size_t size = changes->count;
+    size_t size = changes->count, capacity = changes->capacity;
+    uint8_t *out = changes->items;
     while (in.next < in.end) {
         const uint8_t *start = in.next;
         const uint64_t code = bm_fst_varint(&in);
@@ -57,12 +76,16 @@ BM_INLINE bm_status decode(bm_fst_chain *chain, const bm_fst_stretch *stretch, b
         }
         time_index += advance;
         uint32_t value = scalar_value(code);
-        if (!is_scalar && !read_vector(&shape, code, &in, &value))
+        if (!is_scalar && !read_vector(chain, shape, code, &in, &value))
             return BM_ERR_SYNTAX;
-        if (!BM_RESERVE(*changes, size + BM_CHANGE_SLACK))
-            return BM_ERR_MEMORY;
-        bm_change_write(changes->items + size, times.steps[time_index - times.first], value);
-        size += track.change_bytes;
+        if (BM_UNLIKELY(size + BM_CHANGE_SLACK > capacity)) {
+            if (!BM_RESERVE(*changes, size + BM_CHANGE_SLACK))
+                return BM_ERR_MEMORY;
+            out = changes->items;
+            capacity = changes->capacity;
+        }
+        bm_change_write(out + size, times.steps[time_index - times.first], value);
+        size += change_bytes;
     }
     changes->count = size;
     chain->unread = in;

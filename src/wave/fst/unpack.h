@@ -42,6 +42,8 @@ BM_INLINE uint8_t bm_fst_byte(bm_fst_cursor *cursor)
 BM_INLINE uint64_t bm_fst_varint(bm_fst_cursor *cursor)
 {
     uint8_t byte = bm_fst_byte(cursor);
+    if (BM_LIKELY(byte < 0x80))
+        return byte;
     uint64_t value = byte & 0x7fu;
     for (unsigned shift = 7; byte & 0x80 && shift < 64; shift += 7) {
         byte = bm_fst_byte(cursor);

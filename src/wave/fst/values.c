@@ -1,6 +1,7 @@
 /* The values of an FST file. For each of its blocks, the wanted chains are unpacked, and then
  * decoded side by side, one block of the spool at a time. The latest step is always held back,
- * since the next time in the file may repeat it. */
+ * since the next time in the file may repeat it. While one block of the spool is decoded, one
+ * thread stores the block before it. */
 #include "base/threads.h"
 #include "wave/fst/chain.h"
 #include "wave/fst/index.h"
@@ -31,6 +32,10 @@ typedef struct {
     bm_u64s times;     /* its steps; the first was held, and the last will be */
     BM_VEC(uint16_t) steps;
     bm_fst_stretch stretch;
+
+    /* The block that waits to be stored, if it has steps. */
+    bm_bytes *waiting_changes;
+    bm_u64s waiting_times;
     bm_draft draft;
 } reading;
 
@@ -38,7 +43,8 @@ static bm_status list_lanes(reading *r, bm_error *err)
 {
     const bm_tracks *tracks = &r->wave->tracks;
     r->changes = calloc(tracks->all.count + 1, sizeof *r->changes);
-    BM_NEED(r->changes, err);
+    r->waiting_changes = calloc(tracks->all.count + 1, sizeof *r->changes);
+    BM_NEED(r->changes && r->waiting_changes, err);
     for (uint32_t signal = 0; signal < r->fst->value_bytes.count; signal++) {
         for (uint32_t track = tracks->first_of_signal[signal]; track != BM_NONE;
              track = tracks->all.items[track].next) {
@@ -163,10 +169,8 @@ static bool decodes_alike(const bm_fst_chain *a, const bm_fst_chain *b)
            a->track->lsb == b->track->lsb && a->track->keeps_unknowns == b->track->keeps_unknowns;
 }
 
-static bm_status decode_group(void *context, size_t group, unsigned worker, bm_error *err)
+static bm_status decode_group(const reading *r, size_t group, bm_error *err)
 {
-    (void)worker;
-    const reading *r = context;
     lane *first = &r->lanes.items[r->groups.items[group]];
     const lane *end = &r->lanes.items[r->groups.items[group + 1]];
     const lane *decoded = NULL;
@@ -214,13 +218,33 @@ static bm_status next_stretch(reading *r, bm_fst_cursor *table, uint64_t *time, 
     return BM_OK;
 }
 
-static bm_status spool_steps(reading *r, size_t count, bm_error *err)
+static bm_status store_waiting(reading *r, bm_error *err)
 {
-    if (count > 0)
-        BM_TRY(bm_spool_put_tracks(&r->wave->spool, r->times.items, count, r->changes, &r->draft,
-                                   err));
-    r->times.items[0] = BM_LAST(r->times);
-    r->times.count = 1;
+    if (r->waiting_times.count == 0)
+        return BM_OK;
+    return bm_spool_put_tracks(&r->wave->spool, r->waiting_times.items, r->waiting_times.count,
+                               r->waiting_changes, &r->draft, err);
+}
+
+static bm_status store_or_decode(void *context, size_t job, unsigned worker, bm_error *err)
+{
+    (void)worker;
+    return job == 0 ? store_waiting(context, err) : decode_group(context, job - 1, err);
+}
+
+/* Makes the first `count` steps the waiting block, in place of one that is stored. */
+static bm_status hand_over(reading *r, size_t count, bm_error *err)
+{
+    const uint64_t last_time = BM_LAST(r->times);
+    const bm_u64s spare_times = r->waiting_times;
+    bm_bytes *spare_changes = r->waiting_changes;
+    r->waiting_times = r->times;
+    r->waiting_times.count = count;
+    r->waiting_changes = r->changes;
+    r->changes = spare_changes;
+    r->times = spare_times;
+    r->times.count = 0;
+    BM_NEED(BM_PUSH(r->times, last_time), err);
     return BM_OK;
 }
 
@@ -237,8 +261,8 @@ static bm_status read_block(reading *r, bm_error *err)
     uint64_t time = 0;
     for (r->stretch.end = 0; r->stretch.end < r->index.time_count;) {
         BM_TRY(next_stretch(r, &table, &time, err));
-        BM_TRY(bm_threads_run(r->threads, groups, decode_group, r, err));
-        BM_TRY(spool_steps(r, r->times.count - 1, err));
+        BM_TRY(bm_threads_run(r->threads, 1 + groups, store_or_decode, r, err));
+        BM_TRY(hand_over(r, r->times.count - 1, err));
     }
     return BM_OK;
 }
@@ -274,7 +298,11 @@ static bm_status read_blocks(reading *r, bm_error *err)
     }
     for (size_t i = 0; i < r->lanes.count; i++)
         BM_NEED(release_held(&r->lanes.items[i], &r->changes[r->lanes.items[i].track]), err);
-    return r->times.count > 0 ? spool_steps(r, 1, err) : BM_OK;
+    BM_TRY(store_waiting(r, err));
+    if (r->times.count == 0)
+        return BM_OK;
+    BM_TRY(hand_over(r, 1, err));
+    return store_waiting(r, err);
 }
 
 bm_status bm_fst_read_values(bm_wave *wave, const bm_read_options *options, bm_error *err)
@@ -284,12 +312,15 @@ bm_status bm_fst_read_values(bm_wave *wave, const bm_read_options *options, bm_e
     for (size_t i = 0; i < r.lanes.count; i++) {
         free(r.lanes.items[i].unpacked.items);
         free(r.changes[r.lanes.items[i].track].items);
+        free(r.waiting_changes[r.lanes.items[i].track].items);
     }
     bm_fst_index_free(&r.index);
     bm_draft_free(&r.draft);
     free(r.lanes.items);
     free(r.groups.items);
     free(r.changes);
+    free(r.waiting_changes);
+    free(r.waiting_times.items);
     free(r.times.items);
     free(r.steps.items);
     return status;
