@@ -53,11 +53,10 @@ static bm_status declare(bm_vcd *vcd, bm_header *header, bm_tracks *tracks, bm_e
     for (uint32_t i = 0; i < SIGNALS; i++) {
         const char name = (char)('a' + i);
         const bm_span code = {(const uint8_t *)signals[i].code, strlen(signals[i].code)};
-        uint32_t *signal = bm_map_at(&vcd->codes.by_key, bm_code_key(code));
-        BM_NEED(signal, err);
-        *signal = i;
+        uint32_t signal;
+        BM_TRY(bm_codes_declare(&vcd->codes, code, &signal, err));
         BM_TRY(bm_header_add_signal(header, signals[i].width, BM_NOWHERE, err));
-        BM_TRY(bm_header_add_var(header, &name, 1, i, BM_NOWHERE, err));
+        BM_TRY(bm_header_add_var(header, &name, 1, signal, BM_NOWHERE, err));
     }
     BM_TRY(bm_header_finish(header, err));
     BM_TRY(bm_tracks_init(tracks, header, err));

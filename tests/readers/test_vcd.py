@@ -64,6 +64,14 @@ def test_random_values_at_every_chunk_size(read, pack):
     assert read(pack(recording.vcd().encode()), "chunks") == recording.text()
 
 
+def test_a_code_that_is_declared_long_before_its_neighbours(read):
+    """The first is far beyond the table of codes, which later grows past it for the last."""
+    fill = "".join(f"$var real 1 f{number} unused $end\n" for number in range(1500))
+    text = edited(("$var wire 1 &", fill + "$var wire 1 &"))
+    text = text.replace("!", "!!!!").replace("&", "&!!!").replace("$dumpvars\n", "")
+    assert read(text.replace("$end\n#5", "#5").replace("#20\n", "#20\n" * 9)) == EXPECTED
+
+
 def test_more_steps_than_a_block_of_the_spool_holds(read):
     recording = random_recording(1, [1, 3], 70_000)
     assert read(recording.vcd()) == recording.text()

@@ -22,48 +22,70 @@ static bool is_flat(uint64_t key)
     return true;
 }
 
-static size_t count_tracks(const bm_tracks *tracks, uint32_t first)
+uint32_t bm_codes_find(const bm_codes *codes, uint64_t key)
 {
+    const uint32_t number = bm_code_number((uint32_t)key);
+    if (is_flat(key) && number < codes->flat.count && codes->flat.items[number])
+        return codes->flat.items[number];
+    const uint32_t found = bm_map_get(&codes->others, key);
+    return found == BM_NONE ? BM_CODE_UNDECLARED : found;
+}
+
+/* Where a new code's entry goes. NULL when memory runs out. */
+static uint32_t *new_entry(bm_codes *codes, uint64_t key)
+{
+    /* Every code of three bytes; beyond that, only as far as the table stays in proportion. */
+    const size_t number = bm_code_number((uint32_t)key);
+    if (!is_flat(key) || number >= 96 * 96 * 96 + 8 * codes->count)
+        return bm_map_at(&codes->others, key);
+    bm_u32s *flat = &codes->flat;
+    if (number >= flat->count) {
+        if (!BM_RESERVE(*flat, number + 1))
+            return NULL;
+        memset(flat->items + flat->count, 0, (number - flat->count) * sizeof *flat->items);
+        flat->count = number + 1;
+    }
+    return &flat->items[number];
+}
+
+bm_status bm_codes_declare(bm_codes *codes, bm_span code, uint32_t *signal, bm_error *err)
+{
+    const uint64_t key = bm_code_key(code);
+    uint32_t known = bm_codes_find(codes, key);
+    if (known == BM_CODE_UNDECLARED) {
+        uint32_t *entry = new_entry(codes, key);
+        BM_NEED(entry, err);
+        *entry = known = (uint32_t)++codes->count;
+    }
+    *signal = known - 1;
+    return BM_OK;
+}
+
+static void resolve_entry(bm_codes *codes, const bm_tracks *tracks, uint32_t *entry)
+{
+    const uint32_t first = tracks->first_of_signal[*entry - 1];
+    *entry = first == BM_NONE ? BM_CODE_UNWANTED : BM_CODE_FIRST_TRACK + first;
     size_t count = 0;
     for (uint32_t track = first; track != BM_NONE; track = tracks->all.items[track].next)
         count++;
-    return count;
+    codes->most_tracks = BM_MAX(codes->most_tracks, count);
 }
 
 bm_status bm_codes_resolve(bm_codes *codes, const bm_tracks *tracks, bm_error *err)
 {
-    /* Every code of three bytes; beyond that, only as far as the table stays in proportion. */
-    const size_t most = 96 * 96 * 96 + 8 * codes->by_key.count;
-    struct bm_map_slot *slots = codes->by_key.slots;
-    for (size_t i = 0; i < codes->by_key.capacity; i++) {
-        if (!slots[i].used)
-            continue;
-        const uint32_t track = tracks->first_of_signal[slots[i].value];
-        codes->most_tracks = BM_MAX(codes->most_tracks, count_tracks(tracks, track));
-        slots[i].value = track == BM_NONE ? BM_CODE_UNWANTED : BM_CODE_FIRST_TRACK + track;
-        const uint32_t number = bm_code_number((uint32_t)slots[i].key);
-        if (is_flat(slots[i].key) && number < most)
-            codes->flat_count = BM_MAX(codes->flat_count, number + 1);
-    }
-
-    codes->flat = calloc(codes->flat_count + 1, sizeof *codes->flat);
-    BM_NEED(codes->flat, err);
-    for (size_t i = 0; i < codes->by_key.capacity; i++) {
-        const uint32_t number = bm_code_number((uint32_t)slots[i].key);
-        if (slots[i].used && is_flat(slots[i].key) && number < codes->flat_count)
-            codes->flat[number] = slots[i].value;
-    }
+    for (size_t i = 0; i < codes->flat.count; i++)
+        if (codes->flat.items[i] != BM_CODE_UNDECLARED)
+            resolve_entry(codes, tracks, &codes->flat.items[i]);
+    for (size_t i = 0; i < codes->others.capacity; i++)
+        if (codes->others.slots[i].used)
+            resolve_entry(codes, tracks, &codes->others.slots[i].value);
+    BM_NEED(BM_RESERVE(codes->flat, codes->flat.count + 1), err);
+    codes->flat.items[codes->flat.count] = BM_CODE_UNDECLARED;
     return BM_OK;
-}
-
-uint32_t bm_codes_find(const bm_codes *codes, uint64_t key)
-{
-    const uint32_t found = bm_map_get(&codes->by_key, key);
-    return found == BM_NONE ? BM_CODE_UNDECLARED : found;
 }
 
 void bm_codes_free(bm_codes *codes)
 {
-    bm_map_free(&codes->by_key);
-    free(codes->flat);
+    bm_map_free(&codes->others);
+    free(codes->flat.items);
 }

@@ -13,10 +13,12 @@ enum { BM_CODE_UNDECLARED, BM_CODE_UNWANTED, BM_CODE_FIRST_TRACK /* plus the tra
 
 enum { BM_FLAT_CODE_BYTES = 4, BM_SHORT_CODE_BYTES = 7 };
 
+/* While the header is read, a code stands for its signal plus 1; after that, for one of the above.
+ * Zeroed, it has no codes. */
 typedef struct {
-    bm_map by_key;  /* the signal while the header is read; then as above */
-    uint32_t *flat; /* the same for short codes, by bm_code_number; then one UNDECLARED */
-    uint32_t flat_count;
+    bm_u32s flat;  /* by bm_code_number; once resolved, an UNDECLARED follows the last */
+    bm_map others; /* by key: codes that are long, odd, or far beyond the rest */
+    size_t count;
     size_t most_tracks; /* of any one code */
 } bm_codes;
 
@@ -32,7 +34,10 @@ BM_INLINE uint32_t bm_code_number(uint32_t key)
     return (pairs & 0xffff) + (pairs >> 16) * (96 * 96);
 }
 
-/* Turns each signal into its first track, and builds the flat table. */
+/* Gives the code's signal. Signals are numbered in the order in which their codes first come. */
+BM_MUST_CHECK bm_status bm_codes_declare(bm_codes *codes, bm_span code, uint32_t *signal,
+                                         bm_error *err);
+/* Turns each signal into its first track. */
 BM_MUST_CHECK bm_status bm_codes_resolve(bm_codes *codes, const bm_tracks *tracks, bm_error *err);
 uint32_t bm_codes_find(const bm_codes *codes, uint64_t key);
 void bm_codes_free(bm_codes *codes);

@@ -209,15 +209,13 @@ static bm_status read_var(parser *p, bm_error *err)
         width = 0;
 
     bm_header *header = &p->wave->header;
-    uint32_t *signal = bm_map_at(&p->vcd->codes.by_key, bm_code_key(words(p, CODE, NAME)));
-    BM_NEED(signal, err);
-    if (*signal == BM_NONE) {
+    uint32_t signal;
+    BM_TRY(bm_codes_declare(&p->vcd->codes, words(p, CODE, NAME), &signal, err));
+    if (signal == header->widths.count)
         BM_TRY(bm_header_add_signal(header, width, p->at, err));
-        *signal = (uint32_t)header->widths.count - 1;
-    }
     if (name.size == 0 || bm_vcd_word_is(kind, "parameter"))
         return BM_OK;
-    return bm_header_add_var(header, (const char *)name.bytes, name.size, *signal, p->at, err);
+    return bm_header_add_var(header, (const char *)name.bytes, name.size, signal, p->at, err);
 }
 
 static bm_status read_declaration(parser *p, bm_error *err)

@@ -31,9 +31,9 @@ BM_INLINE bool look_up_line(bm_line_scan *scan, size_t line, uint64_t *spaces)
         return false;
     const uint64_t key = tail >> 8 >> (56 - 8 * code_bytes);
     const uint32_t number = bm_code_number((uint32_t)key);
-    scan->meanings[line] = BM_LIKELY(key <= UINT32_MAX && number < codes->flat_count)
-                               ? codes->flat[number]
-                               : bm_codes_find(codes, key);
+    const bool is_short = key <= UINT32_MAX && number < codes->flat.count;
+    const uint32_t meaning = BM_LIKELY(is_short) ? codes->flat.items[number] : BM_CODE_UNDECLARED;
+    scan->meanings[line] = BM_LIKELY(meaning) ? meaning : bm_codes_find(codes, key);
     scan->value_ends[line] = end - code_bytes - has_space;
     *spaces += has_space;
     return scan->meanings[line] != BM_CODE_UNDECLARED;

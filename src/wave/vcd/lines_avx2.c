@@ -161,8 +161,8 @@ AVX2 BM_INLINE bool accept_group(bm_line_scan *scan, size_t first, line_kinds ki
  * instruction does. Groups with a rare kind of line are left to the plain code. */
 AVX2 static bool look_up_lines(bm_line_scan *scan, size_t count)
 {
-    const uint32_t *flat = scan->vcd->codes.flat;
-    const __m256i flat_count = each((int)scan->vcd->codes.flat_count);
+    const uint32_t *flat = scan->vcd->codes.flat.items;
+    const __m256i flat_count = each((int)scan->vcd->codes.flat.count);
     const size_t groups = count / 8;
     line_kinds kinds[BM_STRETCH_BYTES / 8];
     for (size_t group = 0; group < groups; group++)
