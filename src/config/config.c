@@ -66,8 +66,10 @@ static bm_status read_signals(bm_arena *arena, const bm_yaml *node, bm_config_bu
                               bm_error *err)
 {
     enum { MOST_ROLES = 256 };
+    if (!node)
+        return BM_OK;
     BM_TRY(bm_yaml_expect_map(node, "'signals'", err));
-    port->signal_count = node ? node->count : 0;
+    port->signal_count = node->count;
     if (port->signal_count > MOST_ROLES)
         return bm_fail(err, BM_ERR_LIMIT, node->at, "more signals than any protocol has roles");
     bm_config_signal *signals = BM_NEW(arena, bm_config_signal, port->signal_count);

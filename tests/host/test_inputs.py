@@ -155,6 +155,14 @@ def test_a_dump_with_no_clock_says_so_and_takes_a_period(tool):
         check(tool.port(wave, "--clock-period", period), stream={"beats": 4, "stall_cycles": 1})
 
 
+def test_the_listed_signals_are_enough_for_the_next_dump(tool):
+    whole = clocked(READS, prefix="m_").drive("tb.core.", "pc:8 1 2 3\nflush . 1")
+    listed = tool.output("ports", whole, "--signals").split()
+    few = Wave()
+    few.signals = {path: whole.signals[path] for path in listed}
+    assert len(listed) == 7 and tool.port(few) == tool.port(whole)
+
+
 NOISE = bytes(range(256)) * 4
 FOREIGN = {
     "run.fsdb": (NOISE, "fsdb2vcd run.fsdb"),
