@@ -92,6 +92,32 @@ bm_mark bm_word_mark(const bm_words *words, size_t index)
     return BM_NO_MARK;
 }
 
+/* If a scope starts at this word and keeps all its letters, its last word; otherwise SIZE_MAX. An
+ * array's index is left to join the name before it. */
+static size_t end_of_whole_scope(const bm_words *words, const uint16_t *kept, size_t first)
+{
+    const bm_word *word = &words->words[first];
+    if (!word->starts_part || (word->start > 0 && words->text[word->start - 1] == '['))
+        return SIZE_MAX;
+    for (size_t i = first; i + 1 < words->count && kept[i] == bm_word_length(words, i); i++)
+        if (words->words[i].ends_part)
+            return i;
+    return SIZE_MAX;
+}
+
+/* Appends a scope as it is written, punctuation and all. */
+static size_t append_scope(char *out, size_t size, const bm_words *words, size_t first, size_t last)
+{
+    size_t start = words->words[first].start;
+    while (start > 0 && words->text[start - 1] != '.')
+        start--;
+    const size_t end = words->words[last].end + strcspn(words->text + words->words[last].end, ".");
+    if (size > 0)
+        out[size++] = '.';
+    memcpy(out + size, words->text + start, end - start);
+    return size + end - start;
+}
+
 char *bm_words_join(const bm_words *words, const uint16_t *kept, bm_arena *arena)
 {
     char out[2 * BM_WORDS_BYTES];
@@ -102,6 +128,12 @@ char *bm_words_join(const bm_words *words, const uint16_t *kept, bm_arena *arena
         new_part |= word->starts_part;
         if (kept[i] == 0)
             continue;
+        const size_t last = end_of_whole_scope(words, kept, i);
+        if (last != SIZE_MAX) {
+            size = append_scope(out, size, words, i, last);
+            i = last;
+            continue;
+        }
         const bool is_index =
             word->start > 0 && words->text[word->start - 1] == '[' && words->text[word->end] == ']';
         if (is_index) {

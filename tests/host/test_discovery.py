@@ -96,6 +96,11 @@ def test_letter_case_and_separators_do_not_matter(tool, rename):
     check(tool.port(clocked(renamed(AXI_LITE, rename))), protocol="axi-lite", read=TWO_READS)
 
 
+@pytest.mark.parametrize("scope", ["a<b>c", "lane(3)", "g_tile[2]", "__u__core_", "$unit"])
+def test_a_scope_keeps_its_spelling_in_a_ports_name(tool, scope):
+    check(tool.port(clocked(WISHBONE, f"{scope}.wb_")), name=f"tb.{scope}.wb")
+
+
 def test_i_and_d_can_mean_instruction_and_data(tool):
     wave = clocked(WISHBONE, "i_").drive("tb.d_", WISHBONE | {"we": [1]})
     ports = by_name(tool.analyze(wave)["ports"])
