@@ -68,9 +68,10 @@ static bm_status mark_inside_interconnects(bm_found *found, bm_error *err)
     BM_NEED(is_crossed, err);
     for (size_t i = 0; i < found->buses.count; i++) {
         const bm_candidate *port = found->buses.items[i];
+        if (!port->protocol || port->is_inner)
+            continue;
         const uint32_t common = common_scope(scopes, port);
-        for (const bm_candidate *copy = port; copy && port->protocol && !port->is_inner;
-             copy = copy->next_copy)
+        for (const bm_candidate *copy = port; copy; copy = copy->next_copy)
             for (uint32_t scope = copy->scope; scope != common; scope = scopes[scope].parent)
                 is_crossed[scope] = true;
     }

@@ -87,10 +87,11 @@ static uint64_t id_of(bm_bus *bus, const channels *side, unsigned role)
 }
 
 /* W has no ID: bursts belong to writes in order, and either may come first (A3.3). */
-static bm_unpaired *first_unpaired(bm_bus *bus)
+static bm_unpaired first_unpaired(const bm_bus *bus)
 {
     const size_t first = bus->decoder.first_unpaired;
-    return first < bus->decoder.unpaired.count ? &bus->decoder.unpaired.items[first] : NULL;
+    const bm_unpaired nothing = {0};
+    return first < bus->decoder.unpaired.count ? bus->decoder.unpaired.items[first] : nothing;
 }
 
 static void leave_unpaired(bm_bus *bus, bm_unpaired next)
@@ -117,9 +118,9 @@ static void give_burst(bm_transaction *write, bm_burst burst)
 
 static void pair_write(bm_bus *bus, bm_transaction *write)
 {
-    const bm_unpaired *first = first_unpaired(bus);
-    if (first && !first->transaction) {
-        give_burst(write, first->burst);
+    const bm_unpaired first = first_unpaired(bus);
+    if (first.burst.beats > 0) {
+        give_burst(write, first.burst);
         bus->decoder.first_unpaired++;
     } else if (write->is_open && bm_bus_has(bus, WVALID)) {
         leave_unpaired(bus, (bm_unpaired){.transaction = (uint32_t)(write - bus->pool.items),
@@ -134,10 +135,10 @@ static void send_write_beat(bm_bus *bus)
     bm_bus_beat(bus, NULL, true, bytes);
     *burst = (bm_burst){bus->cycle, burst->bytes + bytes, burst->beats + 1};
 
-    const bm_unpaired *first = first_unpaired(bus);
-    const bool is_awaited = first && first->transaction;
-    bm_transaction *write = is_awaited ? &bus->pool.items[first->transaction] : NULL;
-    if (write && !(write->is_open && write->write && write->accepted == first->accepted))
+    const bm_unpaired first = first_unpaired(bus);
+    const bool is_awaited = first.transaction != 0;
+    bm_transaction *write = is_awaited ? &bus->pool.items[first.transaction] : NULL;
+    if (write && !(write->is_open && write->write && write->accepted == first.accepted))
         write = NULL; /* it was answered before its data was done */
     if (bm_bus_has(bus, WLAST) ? !bm_bus_high(bus, WLAST)
                                : write && burst->beats < write->beats_due)

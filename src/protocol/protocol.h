@@ -37,9 +37,9 @@ enum {
 
 typedef struct {
     const char *name;
-    unsigned flags;
     const char *also; /* other spellings, in lower case with no underscores, between spaces */
-    unsigned width;   /* of a level that is the top bit of a wider signal */
+    unsigned flags;
+    unsigned width; /* of a level that is the top bit of a wider signal */
 } bm_role;
 
 enum { BM_MAX_ROLES = 31, BM_MAX_FORMS = 8 };
