@@ -12,7 +12,7 @@
 
 #include <stdlib.h>
 
-enum { FEED_BYTES = 64 * 1024 };
+enum { FEED_BYTES = 64 * 1024, LONGEST_BOOT_LOG = 16 << 20 };
 
 static bm_status check_options(const bm_options *options, bm_error *err)
 {
@@ -109,18 +109,49 @@ static bm_status read_anything_else(bm_analysis *a, bm_error *err)
     return refuse_options(a, "an RTEMS report", false, err);
 }
 
-static bm_status read_figures(bm_analysis *a, bm_span head, bm_error *err)
+/* A capture may start with a long boot log, so ever more of the input is looked at. */
+static bm_status find_frame(bm_input *input, bool *found, bm_error *err)
 {
-    if (bm_reader_recognises(head.bytes, head.size)) {
-        BM_TRY(read_capture(a, err));
-    } else if (bm_result_recognises(head.bytes, head.size)) {
-        BM_TRY(refuse_options(a, "a saved result", false, err));
-        BM_TRY(bm_result_load(a->input, &a->result, err));
-    } else {
-        BM_TRY(bm_foreign_check(bm_input_name(a->input), head, err));
-        BM_TRY(read_anything_else(a, err));
+    for (size_t wanted = BM_HEAD_BYTES;; wanted *= 4) {
+        bm_span ahead;
+        BM_TRY(bm_input_peek(input, wanted, &ahead, err));
+        *found = bm_reader_recognises(ahead.bytes, BM_MIN(ahead.size, wanted));
+        if (*found || ahead.size < wanted || wanted >= LONGEST_BOOT_LOG)
+            return BM_OK;
     }
-    return a->options->ports.count > 0 ? bm_select_from_result(a, err) : BM_OK;
+}
+
+static bm_status read_from_chip(bm_analysis *a, bm_span head, bm_error *err)
+{
+    bool is_capture = bm_reader_recognises(head.bytes, head.size);
+    if (!is_capture) {
+        BM_TRY(bm_foreign_check(bm_input_name(a->input), head, err));
+        BM_TRY(find_frame(a->input, &is_capture, err));
+    }
+    BM_TRY(is_capture ? read_capture(a, err) : read_anything_else(a, err));
+    BM_TRY(bm_select_from_result(a, err));
+    return bm_add_findings(a->result, err);
+}
+
+static bm_status read_saved(bm_analysis *a, bm_error *err)
+{
+    BM_TRY(refuse_options(a, "a saved result", false, err));
+    BM_TRY(bm_result_load(a->input, &a->result, err));
+    if (a->options->ports.count == 0)
+        return BM_OK;
+    BM_TRY(bm_select_from_result(a, err));
+    a->result->findings.count = 0;
+    return bm_add_findings(a->result, err);
+}
+
+static bm_status read_waveform(bm_analysis *a, const bm_wave_format *format, bm_error *err)
+{
+    if (a->options->elf)
+        return bm_fail(err, BM_ERR_USAGE, BM_IN_FILE(bm_input_name(a->input)),
+                       "--elf does not apply to a waveform");
+    BM_TRY(bm_waveform_discover(a, format, err));
+    BM_TRY(bm_waveform_measure(a, err));
+    return bm_add_findings(a->result, err);
 }
 
 static bm_status open_input(bm_analysis *a, const char *path, const bm_options *options,
@@ -143,13 +174,11 @@ bm_status bm_analysis_run(bm_analysis *a, const char *path, const bm_options *op
     bm_span head;
     BM_TRY(open_input(a, path, options, &head, err));
     const bm_wave_format *format = bm_wave_format_of(head);
-    if (format && options->elf)
-        return bm_fail(err, BM_ERR_USAGE, BM_IN_FILE(bm_input_name(a->input)),
-                       "--elf does not apply to a waveform");
-    BM_TRY(format ? bm_waveform_discover(a, format, err) : read_figures(a, head, err));
     if (format)
-        BM_TRY(bm_waveform_measure(a, err));
-    return a->result->findings.count == 0 ? bm_add_findings(a->result, err) : BM_OK;
+        return read_waveform(a, format, err);
+    const bool is_saved =
+        bm_result_recognises(head.bytes, head.size) && !bm_reader_recognises(head.bytes, head.size);
+    return is_saved ? read_saved(a, err) : read_from_chip(a, head, err);
 }
 
 bm_status bm_analysis_discover(bm_analysis *a, const char *path, const bm_options *options,

@@ -69,6 +69,8 @@ bm_status bm_explain_no_ports(bm_analysis *a, bm_error *err)
     if (a->wave.spool.blocks.count == 0)
         return bm_result_say(result, &result->warnings, err,
                              "no ports were measured: the file has names but no values");
+    if (found->unclocked > 0)
+        return BM_OK; /* that has its own warning */
     BM_TRY(
         bm_result_say(result, &result->warnings, err,
                       "no ports were found among %s signals; %s, and --config adds a port with "
@@ -76,7 +78,7 @@ bm_status bm_explain_no_ports(bm_analysis *a, bm_error *err)
                       bm_label_count(a->wave.header.vars.count).text,
                       found->near_misses.count ? "'busmeter ports' lists every near miss"
                                                : "none is named as a known protocol's are",
-                      found->unclocked || found->clock_period || found->has_clock_names
+                      found->clock_period || found->has_clock_names
                           ? ""
                           : ". The dump has no clock either: give its period with --clock-period"));
     for (size_t i = 0; i < found->near_misses.count && i < MISSES_IN_WARNING; i++) {

@@ -73,6 +73,8 @@ static bool is_selected(const bm_options *options, const bm_identity *identity, 
 bm_status bm_select_from_result(bm_analysis *a, bm_error *err)
 {
     bm_result *result = a->result;
+    if (a->options->ports.count == 0)
+        return BM_OK;
     size_t *matched = BM_NEW(&result->arena, size_t, a->options->ports.count);
     BM_NEED(matched, err);
     size_t ports = 0, arbiters = 0;
@@ -94,6 +96,5 @@ bm_status bm_select_from_result(bm_analysis *a, bm_error *err)
         if (matched[i] == 0)
             return no_such_port(bm_input_name(a->input), a->options->ports.items[i], NULL, err);
     bm_result_keep(result, ports, arbiters);
-    result->findings.count = 0;
     return BM_OK;
 }

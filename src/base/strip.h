@@ -24,7 +24,7 @@ void bm_strip_set(bm_strip *strip, uint64_t from, uint64_t to);
 BM_INLINE void bm_strip_put(bm_strip *strip, uint64_t from, uint64_t count, bool value)
 {
     const uint64_t offset = from - strip->word_at;
-    if (BM_LIKELY(offset + count < 64))
+    if (BM_LIKELY((offset | count | (offset + count)) < 64))
         strip->word |= (((uint64_t)value << count) - value) << offset;
     else if (value)
         bm_strip_set(strip, from, from + count);

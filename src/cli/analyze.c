@@ -111,7 +111,8 @@ static bm_status list_events(const bm_arguments *arguments, bm_error *err)
         l.format = BM_EVENTS_CSV;
     else if (strcasecmp(format, "jsonl") == 0)
         l.format = BM_EVENTS_JSONL;
-    else if (strcasecmp(format, "text") && strcasecmp(format, "txt") && strcasecmp(format, "table"))
+    else if (strcasecmp(format, "text") != 0 && strcasecmp(format, "txt") != 0 &&
+             strcasecmp(format, "table") != 0)
         return bm_fail(err, BM_ERR_USAGE, BM_NOWHERE,
                        "--events is written as text, csv or jsonl, not as '%s'", format);
     if (options->from.kind == BM_CYCLES || options->to.kind == BM_CYCLES)

@@ -112,7 +112,7 @@ BM_INLINE uint64_t run(bm_meter *meter, uint64_t cycle, uint64_t span)
     m->window.period.cycles += bus->span;
     m->window.period.unknown_cycles += m->unknown ? bus->span : 0;
     m->window.busy_cycles += outstanding ? bus->span : 0;
-    port->waiting_cycles += (outstanding != 0) & (bus->moves == 0) ? bus->span : 0;
+    port->waiting_cycles += ((outstanding != 0) & (bus->moves == 0)) ? bus->span : 0;
     port->outstanding_sum += outstanding * bus->span;
     port->outstanding_peak = BM_MAX(port->outstanding_peak, outstanding);
     if (m->activity->recorded)

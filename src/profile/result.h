@@ -9,6 +9,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/vec.h"
+#include "busmeter/busmeter.h"
 #include "profile/cpu_result.h"
 #include "profile/histogram.h"
 
@@ -135,7 +136,7 @@ typedef struct {
     bm_cycle_split split;
 } bm_arbiter;
 
-typedef struct bm_result {
+struct bm_result {
     bm_arena arena;
     const char *file;
     const char *source; /* "vcd", "fst", "capture" or "rtems" */
@@ -148,11 +149,10 @@ typedef struct bm_result {
     struct bm_chip *chip;          /* or NULL */
     struct bm_trace_result *trace; /* or NULL */
     bm_cpu_result cpu;
-} bm_result;
+};
 
 /* NULL when memory runs out. */
 bm_result *bm_result_new(const char *file, const char *source);
-void bm_result_free(bm_result *result);
 
 /* Adds a sentence to the result's `warnings` or `findings`. */
 BM_MUST_CHECK bm_status bm_result_say(bm_result *result, bm_texts *list, bm_error *err,

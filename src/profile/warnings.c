@@ -2,6 +2,10 @@
 #include "base/units.h"
 #include "profile/diagnosis.h"
 
+#include <string.h>
+
+enum { MOST_ORPHANS_AT_START = 16 };
+
 typedef struct {
     uint64_t total, most;
     size_t places;
@@ -24,6 +28,20 @@ static bm_label and_others(const count *sum)
 {
     const size_t others = sum->places - 1;
     return others ? bm_label_of(" and %zu other%s", others, bm_plural(others)) : (bm_label){""};
+}
+
+/* A recording's start leaves a few orphans; more than there are transactions have another cause. */
+static const char *orphans_hint(const bm_result *result, const char *name)
+{
+    const bm_port *port = result->ports.items;
+    while (port->identity.name != name)
+        port++;
+    if (port->orphans <= BM_MAX(bm_port_flow(&port->total).transactions, MOST_ORPHANS_AT_START))
+        return "if the recording starts in mid-traffic, latencies near them may be too low";
+    if (strcmp(port->protocol, "wishbone") == 0)
+        return "if the port is pipelined but has no STALL, give it 'stall: ~' and its CYC in "
+               "--config";
+    return "that is most of its traffic, so check its signals with 'busmeter ports'";
 }
 
 bm_status bm_add_port_warnings(bm_result *result, bm_error *err)
@@ -53,12 +71,10 @@ bm_status bm_add_port_warnings(bm_result *result, bm_error *err)
             bm_label_count(unfinished.total).text, unfinished.total == 1 ? " is" : "s are",
             oldest.worst, bm_label_count(oldest.most).text, bm_plural(oldest.most)));
     if (orphans.total)
-        BM_TRY(bm_result_say(
-            result, list, err,
-            "%s response%s no request (orphans) on %s%s; if the recording starts in "
-            "mid-traffic, latencies near them may be too low",
-            bm_label_count(orphans.total).text, orphans.total == 1 ? " has" : "s have",
-            orphans.worst, and_others(&orphans).text));
+        BM_TRY(bm_result_say(result, list, err, "%s response%s no request (orphans) on %s%s; %s",
+                             bm_label_count(orphans.total).text,
+                             orphans.total == 1 ? " has" : "s have", orphans.worst,
+                             and_others(&orphans).text, orphans_hint(result, orphans.worst)));
     if (unknown.total)
         BM_TRY(
             bm_result_say(result, list, err,

@@ -4,10 +4,11 @@
 
 enum { MOST_MISSES = 20, MOST_ALIASES = 3 };
 
+/* A name is never broken over two lines, so that it can be copied into a configuration. */
 static void print_line(bm_page *page, const char *role, const char *text, const char *note)
 {
     if (text)
-        bm_page_say(page, bm_label_of("  %-14s", role).text, "%s%s", text, note);
+        fprintf(page->out, "  %-14s%s%s\n", role, text, note);
 }
 
 static void print_lines(bm_namer *namer, const char *role, const bm_signal *lines, uint32_t count)

@@ -20,10 +20,10 @@ bm_status bm_cycles_append(bm_cycles *cycles, const uint64_t *times, size_t coun
         BM_TRY(bm_store_put(cycles->store, times, count * sizeof *times, &page.times, err));
     cycles->count += count;
 
-    const bm_cycles_page *last = cycles->pages.count ? &BM_LAST(cycles->pages) : NULL;
-    const bool goes_on = last && page.period && last->period == page.period &&
-                         time_on_page(cycles, last, page.first_cycle) == page.first_time;
-    BM_NEED(goes_on || BM_PUSH(cycles->pages, page), err);
+    if (cycles->pages.count > 0 && page.period && BM_LAST(cycles->pages).period == page.period &&
+        time_on_page(cycles, &BM_LAST(cycles->pages), page.first_cycle) == page.first_time)
+        return BM_OK; /* the last page simply goes on */
+    BM_NEED(BM_PUSH(cycles->pages, page), err);
     return BM_OK;
 }
 

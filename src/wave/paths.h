@@ -10,7 +10,7 @@ char *bm_path_of(const bm_header *header, uint32_t scope, const char *leaf, bm_a
 /* With a subscript unless the slice is a whole variable. */
 char *bm_path_of_slice(const bm_header *header, bm_slice slice, bm_arena *arena);
 /* With the range of a vector, as in "tb.data[31:0]". */
-char *bm_path_with_range(const bm_header *header, uint32_t var, bm_arena *arena);
+char *bm_path_with_range(const bm_header *header, uint32_t index, bm_arena *arena);
 
 /* Finds a variable, with an optional [bit] or [left:right]; another letter case will do if only
  * one variable has it. The error, reported at `at`, suggests the closest names. */

@@ -91,6 +91,13 @@ def test_console_text_and_unknown_records_and_fields_cost_nothing(tool):
     check(result, warnings=[], truncated=False, capture=dict(frames=3, skipped_bytes=19))
 
 
+def test_a_long_boot_log_may_come_first(tool):
+    log = b"probing the bus... ok\r\n" * 20_000
+    result = tool.analyze(save(tool, log, *counting(Chip(), 3)))
+    assert owned(only(result["arbiters"])) == [1, 2, 3]
+    check(result, capture=dict(skipped_bytes=len(log)))
+
+
 def test_a_damaged_frame_leaves_a_gap_and_its_place(tool):
     frames = counting(Chip(), 4)
     frames[2] = frames[2][:30] + b"\xff" + frames[2][31:]

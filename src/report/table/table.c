@@ -98,7 +98,7 @@ static void print_title(bm_listing *l)
     l->scope = first ? first->name : "";
     l->scope_length = strlen(l->scope);
     l->has_one_clock = first != NULL;
-    for (size_t i = 0; (other = listed(l, i, &other_period)); i++) {
+    for (size_t i = 0; first && (other = listed(l, i, &other_period)); i++) {
         while (l->scope_length > 0 && (l->scope[l->scope_length - 1] != '.' ||
                                        strncmp(l->scope, other->name, l->scope_length) != 0))
             l->scope_length--;
