@@ -52,7 +52,7 @@ static bm_status refuse_options(const bm_analysis *a, const char *what, bool has
 static bm_status feed_capture(bm_analysis *a, bm_captured *captured, bm_error *err)
 {
     uint8_t bytes[FEED_BYTES];
-    if (a->options->for_picture) {
+    if (a->options->purpose == BM_FOR_PICTURE) {
         BM_TRY(bm_input_store(a->input, &a->capture, err));
         a->history.capture = &a->capture;
     }

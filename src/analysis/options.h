@@ -19,7 +19,11 @@ struct bm_options {
 
     /* For the command line only. */
     bm_progress progress;
-    bool for_picture; /* choose windows if none are asked for, and keep a capture's bytes */
+    enum {
+        BM_FOR_ANYTHING,
+        BM_FOR_PICTURE, /* choose windows if none are asked for, and keep a capture's bytes */
+        BM_FOR_SUMMARY, /* inner ports will only be counted, so they need not be measured */
+    } purpose;
 };
 
 #endif

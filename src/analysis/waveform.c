@@ -78,7 +78,7 @@ static bm_status plan(bm_analysis *a, bm_selection *selection, bm_error *err)
             BM_TRY(bm_result_say(a->result, &a->result->warnings, err,
                                  "%s never rises, so there is only one window",
                                  options->window_on));
-    } else if (options->for_picture && options->window.kind == BM_UNSET) {
+    } else if (options->purpose == BM_FOR_PICTURE && options->window.kind == BM_UNSET) {
         const bm_zs from =
             options->from.kind == BM_TIME ? BM_MAX(options->from.time, start) : start;
         const bm_zs to = options->to.kind == BM_TIME ? BM_MIN(options->to.time, end) : end;
@@ -117,9 +117,12 @@ bm_status bm_waveform_measure(bm_analysis *a, bm_error *err)
     size_t ports, arbiters;
     BM_TRY(bm_select_buses(a, &ports, &arbiters, err));
 
+    static const bm_depth inner_ports[] = {[BM_FOR_ANYTHING] = BM_IN_FULL,
+                                           [BM_FOR_PICTURE] = BM_TOTALS_ONLY,
+                                           [BM_FOR_SUMMARY] = BM_NAMES_ONLY};
     bm_measurement *m = &a->measurement;
     *m = (bm_measurement){
-        .found = &a->found, .result = a->result, .windows_for_inner = !a->options->for_picture};
+        .found = &a->found, .result = a->result, .inner_ports = inner_ports[a->options->purpose]};
     BM_TRY(plan(a, &m->selection, err));
     BM_TRY(bm_measure(m, a->found.buses.items, a->found.buses.count, err));
     BM_TRY(bm_diagnose_arbiters(a->result, &m->activity, err));

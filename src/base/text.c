@@ -76,6 +76,13 @@ size_t bm_text_width(const char *text)
     return width;
 }
 
+const char *bm_text_tail(const char *name, size_t most)
+{
+    for (const char *dot; strlen(name) > most && (dot = strchr(name, '.'));)
+        name = dot + 1;
+    return name;
+}
+
 bool bm_text_glob(const char *pattern, const char *text)
 {
     const char *after_star = NULL;

@@ -17,6 +17,12 @@ void bm_text_clean_lines(char *out, size_t size, const char *text);
 /* The number of characters in clean text. */
 size_t bm_text_width(const char *text);
 
+/* The end of a dotted name, from the first scope that lets it fit in `most` bytes. */
+const char *bm_text_tail(const char *name, size_t most);
+/* The arguments of "%s%s" that give such an end, with "…" for what is cut. */
+#define BM_SHORTENED(name, most)                                                                   \
+    (bm_text_tail(name, most) == (name) ? "" : "…"), bm_text_tail(name, most)
+
 /* Whole-string match in which '*' is any run and '?' any character. Brackets are literal, since
  * signal names are full of them. */
 bool bm_text_glob(const char *pattern, const char *text);

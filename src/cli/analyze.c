@@ -33,6 +33,11 @@ typedef struct {
     bool all;
 } report;
 
+static bool is_table(const bm_format *format)
+{
+    return strcmp(format->name, "table") == 0;
+}
+
 static bm_status write_report(bm_page *page, const void *context, bm_error *err)
 {
     const report *r = context;
@@ -78,7 +83,7 @@ static bm_status write_results(const bm_arguments *arguments, const report *r, b
     BM_TRY(save_view(arguments, &surfer_flag, r->analysis, err));
     BM_TRY(bm_cli_write(arguments, path, write_report, r, err));
     /* The table ends with the warnings, so they are not said twice in one place. */
-    if (strcmp(r->format->name, "table") != 0 || !bm_cli_shares_errors(path))
+    if (!is_table(r->format) || !bm_cli_shares_errors(path))
         bm_cli_warn_all(&r->analysis->result->warnings);
     return BM_OK;
 }
@@ -139,7 +144,10 @@ static bm_status run(const bm_arguments *arguments, bm_error *err)
     bm_analysis analysis;
     report r = {.analysis = &analysis, .all = bm_argument(arguments, &all_flag) != NULL};
     BM_TRY(bm_format_named(format, &r.format, err));
-    arguments->options->for_picture = r.format->is_picture;
+    if (r.format->is_picture)
+        arguments->options->purpose = BM_FOR_PICTURE;
+    else if (is_table(r.format) && !r.all)
+        arguments->options->purpose = BM_FOR_SUMMARY;
     bm_status status = bm_analysis_run(&analysis, arguments->operand, arguments->options, err);
     if (status == BM_OK)
         status = write_results(arguments, &r, err);

@@ -73,7 +73,7 @@ static bm_status describe(bm_measurement *m, const bm_candidate *source, bm_iden
     *meter = (bm_meter){.source = source,
                         .schedule = schedule,
                         .keeps_windows = bm_selection_has_windows(&m->selection) &&
-                                         (m->windows_for_inner || !source->is_inner)};
+                                         (m->inner_ports == BM_IN_FULL || !source->is_inner)};
     identity->clock_hz = schedule->hz;
     identity->clock_varies = schedule->varies;
     identity->inner = source->is_inner;
@@ -129,20 +129,28 @@ static bm_status add_arbiter(bm_measurement *m, const bm_candidate *source, bm_e
     return bm_arbiter_meter_start(meter, &m->result->arena, err);
 }
 
+static bool is_skipped(const bm_measurement *m, const bm_candidate *source)
+{
+    return source->protocol && source->is_inner && m->inner_ports == BM_NAMES_ONLY;
+}
+
 static bm_status measure_block(void *context, bm_visit *visit, bm_error *err)
 {
     pass *p = context;
     bm_flips **flips = &p->flips[visit->worker];
     BM_NEED(*flips || (*flips = calloc(1, sizeof **flips)), err);
-    if (visit->item < p->port_count)
-        return bm_port_meter_block(&p->ports[visit->item], *flips, visit, err);
-    return bm_arbiter_meter_block(&p->m->arbiters[visit->item - p->port_count], *flips, visit, err);
+    if (visit->item >= p->port_count)
+        return bm_arbiter_meter_block(&p->m->arbiters[visit->item - p->port_count], *flips, visit,
+                                      err);
+    bm_port_meter *port = &p->ports[visit->item];
+    visit->done = is_skipped(p->m, port->meter.source);
+    return visit->done ? BM_OK : bm_port_meter_block(port, *flips, visit, err);
 }
 
 static bm_status add_item(pass *p, const bm_candidate *source, bm_error *err)
 {
     bm_sweep_item item = {source->clock, 0};
-    for (uint32_t i = 0; i < source->signal_count; i++)
+    for (uint32_t i = 0; i < source->signal_count && !is_skipped(p->m, source); i++)
         item.cost += bm_sweep_cost(&p->m->found->wave->spool, source->signals[i].bits);
     BM_NEED(BM_PUSH(p->items, item), err);
     return BM_OK;

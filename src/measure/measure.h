@@ -5,12 +5,15 @@
 #include "measure/arbiter_meter.h"
 #include "measure/port_meter.h"
 
+/* How much is measured of a port. With only its name, it looks idle. */
+typedef enum { BM_IN_FULL, BM_TOTALS_ONLY, BM_NAMES_ONLY } bm_depth;
+
 /* Set the first four fields of a zeroed one, and free it at the end whatever happens. */
 typedef struct {
     const bm_found *found;
     bm_result *result;
     bm_selection selection;
-    bool windows_for_inner;
+    bm_depth inner_ports;
 
     bm_activity activity;
     bm_arena arena;

@@ -1,11 +1,12 @@
 /* The few things most worth saying, each with its evidence. */
+#include "base/text.h"
 #include "base/units.h"
 #include "profile/diagnosis.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_FINDINGS = 5, MOST_OF_A_KIND = 2, SHORTEST_STARVATION = 100 };
+enum { MOST_FINDINGS = 5, MOST_OF_A_KIND = 2, SHORTEST_STARVATION = 100, LONGEST_NAME = 72 };
 
 typedef enum { STARVED, WAITED, PARKED, ERRORS, STALLED, OVERLAP, BUSIEST, KINDS } kind;
 
@@ -66,6 +67,15 @@ static const char *whom_behind(notes *n, const bm_arbiter *arbiter, size_t index
                                        bm_label_share(behind, waited).text, name));
 }
 
+/* A grant that costs nobody anything is not worth a doubt, where there are several arbiters. */
+static bool is_contended(const bm_arbiter *arbiter)
+{
+    bool any = false;
+    for (size_t i = 0; i < arbiter->master_count; i++)
+        any |= share(arbiter->total.masters[i].wait_cycles, arbiter->total.period.cycles) >= 0.05;
+    return any;
+}
+
 static void note_master(notes *n, const bm_arbiter *arbiter, size_t index, const char *where)
 {
     const bm_master *master = &arbiter->masters[index];
@@ -89,7 +99,7 @@ static void note_master(notes *n, const bm_arbiter *arbiter, size_t index, const
              "the grant%s is parked on %s for %s of the time: it has no request and no transfer "
              "then",
              where, name, bm_label_share(master->parked_cycles, cycles).text);
-    else if (master->parked_cycles == BM_UNKNOWN &&
+    else if (master->parked_cycles == BM_UNKNOWN && (!*where || is_contended(arbiter)) &&
              share(counts->unrequested_cycles, cycles) >= 0.2)
         note(n, PARKED, share(counts->unrequested_cycles, cycles) / 2,
              "%s holds the grant%s with no request for %s of the time; its port was not found, so "
@@ -106,7 +116,9 @@ static void note_arbiters(notes *n)
     for (size_t i = 0; i < n->result->arbiters.count; i++) {
         const char *where =
             listed > 1
-                ? or_empty(n, bm_arena_printf(&n->arena, " at %s", arbiters[i].identity.name))
+                ? or_empty(n,
+                           bm_arena_printf(&n->arena, " at %s%s",
+                                           BM_SHORTENED(arbiters[i].identity.name, LONGEST_NAME)))
                 : "";
         for (size_t j = 0; j < arbiters[i].master_count && !arbiters[i].identity.inner; j++)
             note_master(n, &arbiters[i], j, where);

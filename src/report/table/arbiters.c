@@ -1,9 +1,10 @@
 /* Each master's share of an arbiter, and whom it waited behind. */
+#include "base/text.h"
 #include "report/table/sections.h"
 
 #include <string.h>
 
-enum { BAR_WIDTH = 20, MOST_IN_MATRIX = 8 };
+enum { BAR_WIDTH = 20, MOST_IN_MATRIX = 8, LONGEST_NAME = 66 };
 
 static void print_split(bm_page *page, const bm_arbiter *arbiter)
 {
@@ -71,8 +72,9 @@ void bm_table_arbiters(const bm_listing *l)
     for (size_t i = 0; i < l->arbiters.count; i++) {
         const bm_arbiter *arbiter = l->arbiters.items[i];
         const bm_arbiter_counts *total = &arbiter->total;
-        bm_page_heading(l->page, "Arbiter %s, owned %s of the time",
-                        bm_listing_name(l, arbiter->identity.name),
+        const char *name = bm_listing_name(l, arbiter->identity.name);
+        bm_page_heading(l->page, "Arbiter %s%s, owned %s of the time",
+                        BM_SHORTENED(name, LONGEST_NAME),
                         bm_label_share(total->owned_cycles, total->period.cycles).text);
         print_split(l->page, arbiter);
         print_masters(l->page, arbiter);
