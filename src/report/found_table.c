@@ -1,14 +1,16 @@
+#include "base/text.h"
 #include "report/found_names.h"
 
 #include <stdlib.h>
 
-enum { MOST_MISSES = 20, MOST_ALIASES = 3 };
+enum { MOST_MISSES = 20, MOST_ALIASES = 3, LONGEST_NAME = 83 };
 
-/* A name is never broken over two lines, so that it can be copied into a configuration. */
+/* A long name gives up its first scopes, which the heading has, rather than break in two. */
 static void print_line(bm_page *page, const char *role, const char *text, const char *note)
 {
     if (text)
-        fprintf(page->out, "  %-14s%s%s\n", role, text, note);
+        bm_page_say(page, bm_label_of("  %-14s", role).text, "%s%s%s",
+                    BM_SHORTENED(text, LONGEST_NAME - strlen(note)), note);
 }
 
 static void print_lines(bm_namer *namer, const char *role, const bm_signal *lines, uint32_t count)
