@@ -24,11 +24,11 @@ static uint32_t width_of(const finder *f, const bm_match *match)
     return f->header->vars.items[match->var].width;
 }
 
-/* A grant's index or history is not its lines. */
+/* A grant's index, its history and the nodes of the tree that chooses it are not its lines. */
 static bool is_lines(const finder *f, const bm_match *grant)
 {
     static const char others[] = "encoded enc idx index id num sel bin valid vld cnt count mask "
-                                 "last prev next ptr state timer cycles delay";
+                                 "last prev next ptr state timer cycles delay node nodes tree";
     bm_words words;
     bm_words_set(&words, f->header->vars.items[grant->var].name);
     for (size_t i = 0; i < words.count; i++)

@@ -372,6 +372,12 @@ def test_a_grant_from_downstream_is_not_an_encoded_one(tool):
     check(tool.arbiter(wave), name="tb.gnt_o")
 
 
+@pytest.mark.parametrize("pattern", ["%s_nodes", "%s_idx", "last_%s", "%s_mask"])
+def test_an_arbiters_inner_state_is_no_arbiter(tool, pattern):
+    wave = clocked(f"{pattern % 'req'}:3  . 7 7 .\n{pattern % 'gnt'}:3  . 3 5 .")
+    assert names(tool.analyze(wave), "arbiters") == []
+
+
 def test_status_bits_that_end_in_grant_are_inner(tool):
     trace = "cache_io_client_0_perf_grant  . 1 .\ncache_io_client_1_perf_grant  . 1 ."
     check(tool.arbiter(clocked(trace)), inner=True)
