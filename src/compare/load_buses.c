@@ -37,6 +37,27 @@ static void load_period(const bm_node *node, bm_period *period)
     period->reset_cycles = bm_node_count_or_unknown(node, "reset_cycles");
     period->unknown_cycles = bm_node_count_or_unknown(node, "unknown_cycles");
     bm_node_check(node, period->start_ps <= period->end_ps, "ends before it starts");
+    bm_node_check(node,
+                  period->measured_ps == BM_UNKNOWN ||
+                      period->measured_ps <= period->end_ps - period->start_ps,
+                  "was measured for longer than it lasts");
+}
+
+/* `rest` is the whole, from the start of the window before. */
+static void check_window(const bm_node *node, const bm_period *window, bm_period *rest)
+{
+    bm_node_check(node, window->start_ps >= rest->start_ps && window->end_ps <= rest->end_ps,
+                  "is out of order, or outside the time that was measured");
+    rest->start_ps = window->start_ps;
+}
+
+static uint64_t load_cycles(const bm_node *node, const char *key, const bm_period *within)
+{
+    const bm_node member = bm_node_member(node, key);
+    const uint64_t cycles = bm_node_count_or_unknown(&member, NULL);
+    bm_node_check(&member, cycles == BM_UNKNOWN || cycles <= within->cycles,
+                  "is more than all the cycles");
+    return cycles;
 }
 
 /* Returns the sum of its counts. */
@@ -115,7 +136,7 @@ static void load_flow_detail(const bm_node *node, const bm_flow *flow, bm_flow_d
 static void load_port_counts(const bm_node *node, bool is_stream, bm_port_counts *counts)
 {
     load_period(node, &counts->period);
-    counts->busy_cycles = bm_node_count_or_unknown(node, "busy_cycles");
+    counts->busy_cycles = load_cycles(node, "busy_cycles", &counts->period);
     if (is_stream) {
         const bm_node stream = bm_node_member(node, "stream");
         counts->flows[BM_STREAM].beats = bm_node_count(&stream, "beats");
@@ -206,10 +227,12 @@ static void load_port(const bm_node *node, bm_port *port)
         load_port_detail(node, port);
 
     const bm_node windows = bm_node_member(node, "windows");
+    bm_period rest = port->total.period;
     for (size_t i = 0; i < bm_node_length(&windows); i++) {
         const bm_node item = bm_node_item(&windows, i);
         bm_port_counts window = {0};
         load_port_counts(&item, port->is_stream, &window);
+        check_window(&item, &window.period, &rest);
         bm_node_allocated(node, BM_PUSH(port->windows, window));
     }
 }
@@ -225,15 +248,15 @@ static void *room_for_masters(const bm_node *list, size_t item_size, size_t mast
 static void load_arbiter_counts(const bm_node *node, size_t master_count, bm_arbiter_counts *counts)
 {
     load_period(node, &counts->period);
-    counts->owned_cycles = bm_node_count_or_unknown(node, "owned_cycles");
+    counts->owned_cycles = load_cycles(node, "owned_cycles", &counts->period);
     const bm_node list = bm_node_member(node, "masters");
     counts->masters = room_for_masters(&list, sizeof *counts->masters, master_count);
     for (size_t i = 0; counts->masters && i < master_count; i++) {
         const bm_node item = bm_node_item(&list, i);
         bm_master_counts *master = &counts->masters[i];
-        master->owned_cycles = bm_node_count_or_unknown(&item, "owned_cycles");
+        master->owned_cycles = load_cycles(&item, "owned_cycles", &counts->period);
         master->unrequested_cycles = bm_node_count_or_unknown(&item, "unrequested_cycles");
-        master->wait_cycles = bm_node_count_or_unknown(&item, "wait_cycles");
+        master->wait_cycles = load_cycles(&item, "wait_cycles", &counts->period);
         master->longest_wait_cycles = bm_node_count_or_unknown(&item, "longest_wait_cycles");
     }
 }
@@ -280,10 +303,12 @@ static void load_arbiter(const bm_node *node, bm_arbiter *arbiter)
     load_split(node, arbiter);
 
     const bm_node windows = bm_node_member(node, "windows");
+    bm_period rest = arbiter->total.period;
     for (size_t i = 0; i < bm_node_length(&windows); i++) {
         const bm_node item = bm_node_item(&windows, i);
         bm_arbiter_counts window;
         load_arbiter_counts(&item, arbiter->master_count, &window);
+        check_window(&item, &window.period, &rest);
         bm_node_allocated(node, BM_PUSH(arbiter->windows, window));
     }
 }

@@ -88,6 +88,8 @@ def test_a_name_cannot_steer_the_terminal(tool):
         ("wave", "ports.0.read.latency.sum", ..., "ports[0].read.latency.sum is missing"),
         ("wave", "ports.1.cycles", -1, "ports[1].cycles must be a whole number"),
         ("wave", "ports.1.cycles", 2**64, "ports[1].cycles must be a whole number"),
+        ("wave", "ports.0.busy_cycles", 91, "busy_cycles is more than all the cycles"),
+        ("wave", "ports.0.windows.1.end_ps", 10**9, "windows[1] is out of order, or outside"),
         ("wave", "ports.0.name", 3, "ports[0].name must be text"),
         ("wave", "ports.0.read.transactions", 999, "histogram does not add up"),
         ("wave", "ports.0.read.latency.histogram.0.0", 257, "is not the floor of a bucket"),

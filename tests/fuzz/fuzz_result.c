@@ -1,0 +1,39 @@
+/* Any bytes, as a saved result. It loads and can be reported, or is refused with its file named. */
+#include "compare/load.h"
+#include "harness.h"
+#include "report/csv.h"
+#include "report/html/html.h"
+#include "report/json.h"
+#include "report/perfetto/perfetto.h"
+#include "report/table/table.h"
+
+static void report(const bm_result *result)
+{
+    const bm_history none = {0};
+    bm_error err;
+    FILE *out = fopen("/dev/null", "w");
+    fuzz_expect(out != NULL);
+    bm_report_json(out, result);
+    bm_report_csv(out, result);
+    bm_report_table(&(bm_page){.out = out}, result);
+    fuzz_expect(bm_report_html(out, result, &none, &err) == BM_OK);
+    fuzz_expect(bm_report_perfetto(out, result, &none, &err) != BM_ERR_MEMORY);
+    fclose(out);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const char *path = fuzz_file(data, size);
+    bm_input *input;
+    bm_result *result;
+    bm_error err;
+    if (bm_input_open(path, (bm_progress){0}, &input, &err) != BM_OK)
+        return 0;
+    if (bm_result_load(input, &result, &err) == BM_OK)
+        report(result);
+    else
+        fuzz_expect_refusal(&err, path);
+    bm_result_free(result);
+    bm_input_close(input);
+    return 0;
+}
