@@ -1,5 +1,5 @@
 # The HTML report's tests, in a browser, and the lint of its page.
-.PHONY: test-report lint-page format-page
+.PHONY: test-report bench-report lint-page format-page
 test-host: need-perfetto
 test-long: test-report
 lint: lint-page
@@ -7,6 +7,11 @@ format: format-page
 
 test-report: all need-test need-browser
 	$(PYTHON) -m pytest -q tests/report
+
+# usage: make bench-report FILE=run.fst
+bench-report: all need-browser
+	$(BUSMETER) analyze '$(FILE)' -o $(BUILD)/bench-report.html
+	PYTHONPATH=tests $(PYTHON) -m report.measure $(BUILD)/bench-report.html
 
 BIOME_VERSION := 2.6.11
 BIOME_HOME := $(BUILD)/biome-$(BIOME_VERSION)

@@ -1,17 +1,13 @@
-import shutil
-
 import pytest
 from host.tool import Tool
-from playwright.sync_api import sync_playwright
+from report.chromium import LAPTOP, chromium
 from report.reader import Reader
 
 
 @pytest.fixture(scope="session")
 def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert path, "these tests need Chromium on the PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+    with chromium() as opened:
+        yield opened
 
 
 @pytest.fixture
@@ -22,7 +18,7 @@ def tool(tmp_path):
 @pytest.fixture
 def open_report(browser, tool):
     """Writes a report and opens it. The test fails if the page logs or fetches anything."""
-    context = browser.new_context(viewport={"width": 1280, "height": 800}, offline=True)
+    context = browser.new_context(viewport=LAPTOP, offline=True)
     report = tool.folder / "report.html"
     complaints, requests = [], set()
 
