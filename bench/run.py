@@ -63,13 +63,15 @@ def agreement(field: Field) -> tuple[bool, str]:
     return True, f"the same {sum(ours for ours, _ in counts.values()):,}"
 
 
-def race(field: Field) -> tuple[Cost, Cost]:
+def race(field: Field, without: list[str]) -> tuple[Cost, Cost]:
     """Prints a row for each contender, and returns busmeter's costs."""
     ours, *others = field.contenders()
     our_costs = time_contender(ours)
     title = f"**{field.wave.name}**, {field.wave.path.stat().st_size / 1e6:,.0f} MB"
     print_row(title, ours.name, *map(cost_cell, our_costs), "1")
     for other in others:
+        if other.name in without:
+            continue
         try:
             on_one, on_all = time_contender(other)
         except Failed as failure:
@@ -81,15 +83,15 @@ def race(field: Field) -> tuple[Cost, Cost]:
     return our_costs
 
 
-def run(busmeter: Path, peers: Path, waves: Iterable[Input]) -> bool:
+def run(busmeter: Path, peers: Path, waves: Iterable[Input], without: list[str]) -> bool:
     print(describe_machine(), "Cells are wall seconds / CPU seconds / peak MB.")
     print_heading("input", "tool", "one CPU", "all CPUs", "wall time over busmeter's")
     summary, all_agree = [], True
     for wave in waves:
         with tempfile.TemporaryDirectory() as scratch:
             field = Field(busmeter, peers, Path(scratch), wave)
-            costs = race(field)
-            has_busperf = field.axi_ports and wave.form != "packed"
+            costs = race(field, without)
+            has_busperf = field.axi_ports and wave.form != "packed" and "busperf" not in without
             agrees, words = agreement(field) if has_busperf else (True, "")
         all_agree &= agrees
         summary.append((wave.name, *scaling(*costs), words))
@@ -106,13 +108,14 @@ def main() -> int:
     parser.add_argument("--home", type=Path, required=True, help="of the peers and the inputs")
     parser.add_argument("--tenths", type=int, nargs="+", choices=[1, 10], default=[10, 1])
     parser.add_argument("--file", type=Path, action="append", help="in place of the inputs")
+    parser.add_argument("--without", action="append", default=[], help="a peer to leave out")
     options = parser.parse_args()
     folder = options.home / "inputs"
     folder.mkdir(parents=True, exist_ok=True)
     own = chain.from_iterable(generated(options.generator, folder, n) for n in options.tenths)
     waves = [Input(path.name, path) for path in options.file] if options.file else list(own)
     try:
-        return 0 if run(options.busmeter, options.home, waves) else 1
+        return 0 if run(options.busmeter, options.home, waves, options.without) else 1
     except Failed as failure:
         print(f"busmeter failed: {failure}", file=sys.stderr)
         return 2
