@@ -95,12 +95,15 @@ def test_a_simulator_dumps_into_a_named_pipe(tool, simulator):
     tool.write("tb.v", BENCH)
     subprocess.run(build.split(), cwd=tool.folder, check=True, capture_output=True)
     os.mkfifo(tool.folder / "dump.vcd")
+    # Verilator does not wait for a reader. This one reads nothing, but is there from the start.
+    early_reader = os.open(tool.folder / "dump.vcd", os.O_RDONLY | os.O_NONBLOCK)
     with subprocess.Popen(simulate.split(), cwd=tool.folder, stdout=subprocess.DEVNULL) as running:
         try:
             result = tool.analyze("dump.vcd")
             assert running.wait(timeout=60) == 0
         finally:
             running.kill()
+            os.close(early_reader)
     assert not result["truncated"]
     check(
         only(result["ports"]),
