@@ -7,14 +7,15 @@
 #include "base/units.h"
 #include "wave/cycles.h"
 
-typedef enum {
+/* A port's strips. */
+enum {
     BM_OFFERING,   /* a request, or a stream's valid, is up */
     BM_BUSY,       /* as busy_cycles */
     BM_MOVING,     /* a request is accepted, or a beat or a response passes */
     BM_READ_BEATS, /* also a stream's */
     BM_WRITE_BEATS,
     BM_PORT_STRIPS
-} bm_port_strip;
+};
 
 typedef struct {
     const bm_cycles *clock; /* ports on one clock have the same pointer */

@@ -156,6 +156,7 @@ static bm_transaction *open_request(bm_bus *bus, const channels *side)
 {
     bm_transaction *opened = bm_bus_accept(bus, side->lane, id_of(bus, side, side->id),
                                            bm_bus_field(bus, side->address, 0));
+    opened->id = bm_bus_field(bus, side->id, 0); /* even where responses cannot be matched by it */
     const bool has_last = bm_bus_has(bus, side->lane == BM_READS ? RLAST : WLAST);
     opened->beats_due = has_last ? 0 : (uint32_t)bm_bus_field(bus, side->length, 0) + 1;
     if (side->lane == BM_WRITES) {

@@ -76,13 +76,15 @@ static void follow_channel_a(bm_bus *bus)
     bm_bus_offer(bus, BM_ONLY_LANE, valid, write);
     if (!passes)
         return;
+    const uint64_t source = source_of(bus, A_SOURCE);
     bm_transaction *request =
-        bm_bus_accept(bus, BM_ONLY_LANE, source_of(bus, A_SOURCE), bm_bus_field(bus, A_ADDRESS, 0));
+        bm_bus_accept(bus, BM_ONLY_LANE, source, bm_bus_field(bus, A_ADDRESS, 0));
+    request->id = bm_bus_field(bus, A_SOURCE, 0); /* even where D does not give it back */
     request->beat_bytes = bm_bus_sized(bus, A_SIZE);
     if (write) {
         bm_bus_beat(bus, request, true, bm_bus_strobed(bus, A_MASK));
         bus->decoder.beats_left = beats_for(bus, request->beat_bytes) - 1;
-        bus->decoder.sending_id = request->id;
+        bus->decoder.sending_id = source;
     }
 }
 

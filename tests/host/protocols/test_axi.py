@@ -40,6 +40,18 @@ def test_a_write_counts_set_strobes_and_ends_with_its_response(tool):
     check(tool.port(clocked(trace)), busy_cycles=6, write=flow([5], beats=2, size=6), read=NOTHING)
 
 
+def test_an_id_with_none_on_the_response_is_still_reported(tool):
+    trace = """
+        #         0 1 2 3 4 5
+        arvalid   . 1 1 . . .
+        arid:4    . 5 3 .
+        rvalid    . . . 1 . 1
+        rlast     . . . 1 . 1
+    """
+    port = tool.port(clocked(trace))
+    assert [(slow["id"], slow["latency"]) for slow in port["slowest"]] == [(3, 3), (5, 2)]
+
+
 def test_responses_match_by_id_oldest_first(tool):
     trace = """
         #         0 1 2 3 4 5 6 7 8 9 a
