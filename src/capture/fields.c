@@ -38,12 +38,6 @@ unsigned bm_fields_up_to(bm_fields *fields, unsigned most)
     return 0;
 }
 
-uint32_t bm_fields_word(bm_fields *fields)
-{
-    const uint8_t *bytes = bm_fields_bytes(fields, 4);
-    return bytes ? bm_load32(bytes) : 0;
-}
-
 const char *bm_fields_text(bm_fields *fields, bm_arena *arena)
 {
     const size_t length = bm_fields_up_to(fields, UINT16_MAX);

@@ -20,7 +20,6 @@ typedef struct {
 uint64_t bm_fields_number(bm_fields *fields);
 /* A number that may be `most` at most, such as a count or an index. */
 unsigned bm_fields_up_to(bm_fields *fields, unsigned most);
-uint32_t bm_fields_word(bm_fields *fields);
 /* NULL if there are not that many. */
 const uint8_t *bm_fields_bytes(bm_fields *fields, size_t size);
 /* A copy that is safe to print (bm_text_clean); "" if bad, and NULL when memory runs out. */

@@ -99,7 +99,7 @@ static bool requests_are_held(const arbiter_reader *reader)
     uint64_t requests = 0, served_cycles = 0;
     open_requests(reader);
     for (size_t i = 0; i < reader->arbiter->master_count; i++) {
-        const bm_master_counts *counts = &reader->arbiter->total.masters[i];
+        const bm_master_cycles *counts = &reader->arbiter->total.masters[i];
         served_cycles += counts->owned_cycles - counts->unrequested_cycles;
         for (bm_line *line = &reader->requests[i]; line->from != BM_NEVER; bm_line_next_run(line))
             requests++;

@@ -253,7 +253,7 @@ static void load_arbiter_counts(const bm_node *node, size_t master_count, bm_arb
     counts->masters = room_for_masters(&list, sizeof *counts->masters, master_count);
     for (size_t i = 0; counts->masters && i < master_count; i++) {
         const bm_node item = bm_node_item(&list, i);
-        bm_master_counts *master = &counts->masters[i];
+        bm_master_cycles *master = &counts->masters[i];
         master->owned_cycles = load_cycles(&item, "owned_cycles", &counts->period);
         master->unrequested_cycles = bm_node_count_or_unknown(&item, "unrequested_cycles");
         master->wait_cycles = load_cycles(&item, "wait_cycles", &counts->period);

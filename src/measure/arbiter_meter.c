@@ -94,7 +94,7 @@ static bm_status close_window(bm_arbiter_meter *m, bm_error *err)
     const size_t count = m->arbiter->master_count;
     for (size_t i = 0; i < count && !m->activity->has_requests; i++)
         m->masters[i] =
-            (bm_master_counts){m->masters[i].owned_cycles, BM_UNKNOWN, BM_UNKNOWN, BM_UNKNOWN};
+            (bm_master_cycles){m->masters[i].owned_cycles, BM_UNKNOWN, BM_UNKNOWN, BM_UNKNOWN};
     bm_arbiter_counts_add(&m->arbiter->total, &m->window, count);
     if (!m->meter.keeps_windows)
         return BM_OK;
@@ -130,7 +130,7 @@ bm_status bm_arbiter_meter_finish(bm_arbiter_meter *m, bm_arena *arena, bm_error
 {
     BM_TRY(bm_meter_stop(&m->meter, &arbiter_kind, UINT64_MAX, err));
     bm_arbiter *arbiter = m->arbiter;
-    bm_master_counts *kept = BM_NEW(arena, bm_master_counts, m->kept.count);
+    bm_master_cycles *kept = BM_NEW(arena, bm_master_cycles, m->kept.count);
     BM_NEED(kept, err);
     for (size_t i = 0; i < m->kept.count; i++)
         kept[i] = m->kept.items[i];

@@ -18,8 +18,8 @@ typedef struct {
     uint64_t wait_start[BM_MAX_MASTERS], longest_wait[BM_MAX_MASTERS];
     uint64_t longest_wait_start[BM_MAX_MASTERS];
     bm_arbiter_counts window;
-    bm_master_counts masters[BM_MAX_MASTERS];
-    BM_VEC(bm_master_counts) kept; /* of each window, until they can go into the result's arena */
+    bm_master_cycles masters[BM_MAX_MASTERS];
+    BM_VEC(bm_master_cycles) kept; /* of each window, until they can go into the result's arena */
 } bm_arbiter_meter;
 
 BM_MUST_CHECK bm_status bm_arbiter_meter_start(bm_arbiter_meter *meter, bm_arena *arena,

@@ -20,7 +20,7 @@ static void clear_window(bm_chip_series *series, size_t index)
 {
     series->windows.items[index] = (bm_arbiter_counts){0};
     memset(arbiter_window(series, index)->masters, 0,
-           series->description->master_count * sizeof(bm_master_counts));
+           series->description->master_count * sizeof(bm_master_cycles));
     memset(port_windows(series, index), 0,
            series->description->port_count * sizeof(bm_port_counts));
 }
@@ -75,10 +75,10 @@ static void count_step(bm_chip_series *series, const bm_period *period)
         series->steps_in_last = 0;
 }
 
-static void convert_masters(const bm_window_record *window, unsigned count, bm_master_counts *out)
+static void convert_masters(const bm_window_record *window, unsigned count, bm_master_cycles *out)
 {
     for (unsigned i = 0; i < count; i++)
-        out[i] = (bm_master_counts){BM_UNKNOWN, BM_UNKNOWN, BM_UNKNOWN, BM_UNKNOWN};
+        out[i] = (bm_master_cycles){BM_UNKNOWN, BM_UNKNOWN, BM_UNKNOWN, BM_UNKNOWN};
     for (unsigned i = 0; i < window->master_count; i++) {
         const bm_record_master *master = &window->masters[i];
         out[master->master].owned_cycles = master->owned_cycles;
@@ -113,7 +113,7 @@ static bm_port_counts convert_port(const bm_record_port *port, const bm_period *
 bm_status bm_chip_series_add(bm_chip_series *series, const bm_period *period,
                              const bm_window_record *window, bm_error *err)
 {
-    bm_master_counts masters[BM_WIRE_MAX_MASTERS];
+    bm_master_cycles masters[BM_WIRE_MAX_MASTERS];
     bm_port_counts ports[BM_WIRE_MAX_PORTS];
     convert_masters(window, series->description->master_count, masters);
     for (unsigned port = 0; port < series->description->port_count; port++)
@@ -148,7 +148,7 @@ static bm_status finish_arbiter(bm_chip_series *series, bm_result *result, bm_er
     }
     for (size_t i = 0; i < series->windows.count; i++) {
         bm_arbiter_counts window = *arbiter_window(series, i);
-        bm_master_counts *masters = BM_NEW(&result->arena, bm_master_counts, count);
+        bm_master_cycles *masters = BM_NEW(&result->arena, bm_master_cycles, count);
         BM_NEED(masters, err);
         window.masters = memcpy(masters, window.masters, count * sizeof *masters);
         BM_NEED(BM_PUSH(arbiter->windows, window), err);

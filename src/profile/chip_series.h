@@ -16,7 +16,7 @@ typedef struct {
     bm_duration length; /* the chip's windows are joined until they are this long, if it is set */
 
     BM_VEC(bm_arbiter_counts) windows;
-    BM_VEC(bm_master_counts) masters; /* a run for each window */
+    BM_VEC(bm_master_cycles) masters; /* a run for each window */
     BM_VEC(bm_port_counts) ports;     /* likewise */
     unsigned doublings;               /* of the windows' length, to stay within the bound */
     uint64_t steps_in_last;           /* stretches of `length` in the last window */

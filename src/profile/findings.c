@@ -79,7 +79,7 @@ static bool is_contended(const bm_arbiter *arbiter)
 static void note_master(notes *n, const bm_arbiter *arbiter, size_t index, const char *where)
 {
     const bm_master *master = &arbiter->masters[index];
-    const bm_master_counts *counts = &arbiter->total.masters[index];
+    const bm_master_cycles *counts = &arbiter->total.masters[index];
     const uint64_t cycles = arbiter->total.period.cycles;
     const char *name = master_name(n, arbiter, index);
     if (share(counts->wait_cycles, cycles) >= 0.05) {

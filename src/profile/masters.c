@@ -127,7 +127,7 @@ static double agreement(uint64_t both, uint64_t one, uint64_t other)
  * work, and either for most of that time or, in a crossbar, for just the offers that go its way. */
 static double likeness(const study *s, size_t master, size_t column)
 {
-    const bm_master_counts *counts = &s->arbiter->total.masters[master];
+    const bm_master_cycles *counts = &s->arbiter->total.masters[master];
     const uint64_t requests =
         counts->wait_cycles + counts->owned_cycles - counts->unrequested_cycles;
     const overlap *both = &s->overlaps[master][column];

@@ -79,7 +79,7 @@ bm_arbiter *bm_result_add_arbiter(bm_result *result, const char *name, size_t ma
         .identity.name = bm_text_clean(&result->arena, name, strlen(name)),
         .master_count = master_count,
         .masters = BM_NEW(&result->arena, bm_master, master_count),
-        .total.masters = BM_NEW(&result->arena, bm_master_counts, master_count),
+        .total.masters = BM_NEW(&result->arena, bm_master_cycles, master_count),
     };
     if (!arbiter.identity.name || !arbiter.masters || !arbiter.total.masters)
         return NULL;
@@ -137,7 +137,7 @@ void bm_arbiter_counts_add(bm_arbiter_counts *sum, const bm_arbiter_counts *more
     add_period(&sum->period, &more->period);
     add(&sum->owned_cycles, more->owned_cycles);
     for (size_t i = 0; i < master_count; i++) {
-        bm_master_counts *master = &sum->masters[i];
+        bm_master_cycles *master = &sum->masters[i];
         add(&master->owned_cycles, more->masters[i].owned_cycles);
         add(&master->unrequested_cycles, more->masters[i].unrequested_cycles);
         add(&master->wait_cycles, more->masters[i].wait_cycles);

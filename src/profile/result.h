@@ -105,12 +105,12 @@ typedef struct {
 
 typedef struct {
     uint64_t owned_cycles, unrequested_cycles, wait_cycles, longest_wait_cycles;
-} bm_master_counts;
+} bm_master_cycles;
 
 typedef struct {
     bm_period period;
     uint64_t owned_cycles;
-    bm_master_counts *masters; /* one for each master */
+    bm_master_cycles *masters; /* one for each master */
 } bm_arbiter_counts;
 
 typedef struct {

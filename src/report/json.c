@@ -291,7 +291,7 @@ static void write_port(bm_json *json, const bm_port *port, bool with_windows)
     bm_json_close(json);
 }
 
-static void write_master_counts(bm_json *json, const bm_master_counts *counts)
+static void write_master_counts(bm_json *json, const bm_master_cycles *counts)
 {
     bm_json_count(json, "owned_cycles", counts->owned_cycles);
     bm_json_count(json, "unrequested_cycles", counts->unrequested_cycles);

@@ -113,7 +113,7 @@ bm_row bm_port_row(const bm_port *port, const bm_port_counts *counts, size_t par
 
 bm_row bm_master_row(const bm_arbiter *arbiter, const bm_arbiter_counts *counts, size_t master)
 {
-    const bm_master_counts *own = &counts->masters[master];
+    const bm_master_cycles *own = &counts->masters[master];
     bm_row row = start_row(arbiter->identity.name, "arbiter", arbiter->masters[master].name,
                            &counts->period);
     row.figures[OWNED_CYCLES] = own->owned_cycles;

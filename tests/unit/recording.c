@@ -17,7 +17,7 @@ recording *recording_new(size_t masters)
     for (size_t i = 0; i < masters; i++) {
         run->masters[i] =
             (bm_master_activity){{.store = run->store}, {.store = run->store}, BM_NONE};
-        run->result->arbiters.items->total.masters[i] = (bm_master_counts){0};
+        run->result->arbiters.items->total.masters[i] = (bm_master_cycles){0};
     }
     run->port = (bm_port_activity){&run->clock, true, .strips[BM_BUSY].store = run->store};
     run->arbiter = (bm_arbiter_activity){&run->clock, true, .masters = run->masters};

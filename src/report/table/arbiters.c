@@ -33,7 +33,7 @@ static void print_masters(bm_page *page, const bm_arbiter *arbiter)
     bm_grid_cells(&grid, "master|owned||parked|waited|longest|at|behind most");
     for (size_t i = 0; i < arbiter->master_count; i++) {
         const bm_master *master = &arbiter->masters[i];
-        const bm_master_counts *counts = &arbiter->total.masters[i];
+        const bm_master_cycles *counts = &arbiter->total.masters[i];
         const size_t blocker = bm_arbiter_blocker(arbiter, i);
         bm_grid_cell(&grid, "%s", master->name);
         bm_cell_share(&grid, counts->owned_cycles, cycles);
