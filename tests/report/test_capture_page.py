@@ -43,6 +43,12 @@ def test_the_clock_and_the_trace_share_the_time_axis(open_report, tool):
     assert report.pixels("Trace lanes", "--alarm")["count"] > 0
 
 
+def test_an_underrun_leads_to_the_time_around_it(open_report, tool):
+    report = open_report(chip_capture(tool.folder))
+    report.press("#trace", "1.6 µs")
+    assert report.shown_range() == pytest.approx((0.6e-6, 2.6e-6))
+
+
 def test_one_busy_window_in_thousands_survives_zooming_out(open_report, tool):
     report = open_report(chip_capture(tool.folder, windows=8000))
     assert report.peak("Ownership") == pytest.approx(0.95)

@@ -72,10 +72,10 @@ function addCurve(parent, model, bus, axis) {
     const [left, right] = [el("div", {}), el("div", {})];
     const warnings = sentences(bus.warnings, { class: "warnings" });
     figure(parent, title, null, warnings, el("div", { class: "cards wide-cards" }, left, right));
-    if (points.length > 0) {
-        right.append(tableOf(curveColumns(model, bus, axis), points));
-        new Curve(left, bus, points);
-    }
+    const isCurve = points.length > 1;
+    if (points.length > 0)
+        (isCurve ? right : left).append(tableOf(curveColumns(model, bus, axis), points));
+    if (isCurve) new Curve(left, bus, points);
     left.append(sentences(bus.assumptions, { class: "note" }) || "");
 }
 

@@ -4,7 +4,7 @@ import { button, el } from "./dom.js";
 import { formatDuration, formatExact, formatMoment, TIME_UNITS, unitFor } from "./format.js";
 import { evenTicks, Plot } from "./plot.js";
 
-const WINDOWS_AROUND_A_MARK = 12;
+const WINDOWS_BESIDE_A_MARK = 6;
 
 function wholeRange({ result, data }) {
     const ranges = data.series.grids.map((grid) => [grid.start_ps[0], grid.end_ps.at(-1)]);
@@ -59,18 +59,19 @@ export class TimeAxis {
         }
     }
 
-    // Marks a stretch of time, zooms to its neighbourhood and brings the charts into view.
-    visit(from, to, windows = WINDOWS_AROUND_A_MARK) {
-        const margin = Math.max(to - from, (windows / 2) * this.windowLength, 1000);
+    // Marks a stretch of time, zooms to it with at least `beside` on each side, and brings the
+    // charts into view.
+    visit(from, to, beside = WINDOWS_BESIDE_A_MARK * this.windowLength) {
+        const margin = Math.max(to - from, beside);
         this.mark = [from, to];
         this.show(from - margin, to + margin);
         document.getElementById("time")?.scrollIntoView();
     }
 
     // A time in a table, which leads to its place in the charts.
-    link(from, to = from, windows = undefined) {
+    link(from, to = from, beside = undefined) {
         if (from == null) return formatMoment(null);
-        return button(formatMoment(from), () => this.visit(from, to, windows), { class: "link" });
+        return button(formatMoment(from), () => this.visit(from, to, beside), { class: "link" });
     }
 
     // The owner's refresh() must call update().

@@ -8,10 +8,17 @@ function nanosecondColumn(title, key, definition) {
     return keyColumn(title, key, { format: formatNanoseconds, definition });
 }
 
-// The trace is finer than the windows, so a link shows none of those around its place.
-function placeColumn(title, key, lengthKey, axis) {
-    const end = (row) => (row[key] + (row[lengthKey] ?? 0)) * 1000;
-    return keyColumn(title, key, { cell: (row) => axis.link(row[key] * 1000, end(row), 0) });
+const LEAST_BESIDE_NS = 1000;
+
+// The trace is finer than the windows, so a link zooms by lengths of its own: around a span, or
+// around an underrun and the wait before it.
+function placeColumn(title, key, axis) {
+    const link = (row) => {
+        const length = row.max_ns ?? 0;
+        const beside = length || Math.max(4 * row.wait_ns, LEAST_BESIDE_NS);
+        return axis.link(row[key] * 1000, (row[key] + length) * 1000, beside * 1000);
+    };
+    return keyColumn(title, key, { cell: link });
 }
 
 const BEHIND_COLUMN = {
@@ -34,7 +41,7 @@ function spanColumns(axis) {
             format: formatNanoseconds,
         },
         nanosecondColumn("Longest", "max_ns"),
-        placeColumn("From", "max_start_ns", "max_ns", axis),
+        placeColumn("From", "max_start_ns", axis),
         nanosecondColumn("Total", "total_ns"),
         nanosecondColumn("On the bus", "bus_ns", "time in which its master held the grant"),
         nanosecondColumn("Waited", "wait_ns", "time in which it asked and had none"),
@@ -57,7 +64,7 @@ const COMPONENT_COLUMNS = [
 function underrunColumns(axis) {
     return [
         keyColumn("Component", "component", { words: true }),
-        placeColumn("At", "time_ns", null, axis),
+        placeColumn("At", "time_ns", axis),
         nanosecondColumn("Waited", "wait_ns", "the wait for the bus that it is put down to"),
         BEHIND_COLUMN,
     ];
