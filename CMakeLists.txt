@@ -3,6 +3,8 @@ project(busmeter VERSION 0.1.0 DESCRIPTION "A bus profiler" LANGUAGES C)
 
 option(BUSMETER_TESTS "Build the unit tests" OFF)
 option(BUSMETER_WERROR "Treat warnings as errors" OFF)
+option(BUSMETER_STATIC "Link the tool statically, and install it without the library" OFF)
+option(BUSMETER_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 set(BUSMETER_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -12,7 +14,9 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_FLAGS_RELEASE "-O2")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set_property(GLOBAL PROPERTY RULE_MESSAGES OFF)
+if(PROJECT_IS_TOP_LEVEL)
+    set_property(GLOBAL PROPERTY RULE_MESSAGES OFF)
+endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow)
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 BM_VERSION="${PROJECT_VERSION}")
@@ -26,20 +30,26 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
-    libdeflate zlib liblz4 libzstd yaml-0.1 jansson)
+set(BUSMETER_MODULES libdeflate zlib liblz4 libzstd yaml-0.1 jansson expat libdw libelf)
+pkg_check_modules(BUSMETER_LIBRARIES REQUIRED IMPORTED_TARGET ${BUSMETER_MODULES})
 
+# The capture reader shares the firmware's wire format, and a governor is replayed with the code
+# that the chip runs.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
-add_library(busmeter STATIC ${library_sources})
-target_include_directories(busmeter PUBLIC include PRIVATE src)
-target_link_libraries(busmeter PRIVATE PkgConfig::LIBRARIES Threads::Threads m)
-
-# A part of the library that needs more than its sources says so in src/PART/part.cmake.
-file(GLOB parts CONFIGURE_DEPENDS src/*/*.cmake)
-foreach(part IN LISTS parts)
-    include(${part})
-endforeach()
+add_library(busmeter STATIC ${library_sources} firmware/bm_governor.c)
+add_library(busmeter::busmeter ALIAS busmeter)
+target_include_directories(busmeter
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src firmware)
+if(BUSMETER_STATIC)
+    target_include_directories(busmeter PRIVATE ${BUSMETER_LIBRARIES_INCLUDE_DIRS})
+    target_link_libraries(busmeter PRIVATE
+        -static -Wl,--start-group ${BUSMETER_LIBRARIES_STATIC_LDFLAGS} -Wl,--end-group)
+else()
+    target_link_libraries(busmeter PRIVATE PkgConfig::BUSMETER_LIBRARIES)
+endif()
+target_link_libraries(busmeter PRIVATE Threads::Threads m)
+include(src/report/html.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(busmeter-cli ${cli_sources})
@@ -47,6 +57,9 @@ set_target_properties(busmeter-cli PROPERTIES OUTPUT_NAME busmeter)
 target_include_directories(busmeter-cli PRIVATE $<TARGET_PROPERTY:busmeter,INCLUDE_DIRECTORIES>)
 target_link_libraries(busmeter-cli PRIVATE busmeter)
 
+if(BUSMETER_INSTALL)
+    include(packaging/install.cmake)
+endif()
 if(BUSMETER_TESTS)
     enable_testing()
     add_subdirectory(tests/unit)

@@ -4,7 +4,7 @@ lint: lint-format lint-tidy lint-python lint-shell
 
 tracked = $(shell git ls-files --cached --others --exclude-standard $(1))
 C_FILES = $(call tracked,'*.c' '*.h' '*.cpp')
-TIDY_FILES ?= $(call tracked,'src/*.c' 'tests/unit/*.c' 'tests/fuzz/*.c')
+TIDY_FILES += $(call tracked,'src/*.c' 'tests/unit/*.c' 'tests/fuzz/*.c')
 TYPED_FILES = $(call tracked,'*.py' ':!tests')
 
 lint-format: need-lint
@@ -21,7 +21,7 @@ lint-python: need-lint
 	$(if $(TYPED_FILES),$(VENV)/bin/mypy $(TYPED_FILES))
 
 lint-shell: need-lint
-	shellcheck $(shell git grep -lE '^#!.*\b(ba)?sh$$')
+	shellcheck $(shell git grep -lE '^#!.*\b(ba)?sh$$') packaging/busmeter.bash
 
 format: need-lint
 	@clang-format -i $(C_FILES)

@@ -65,8 +65,10 @@ endef
 $(foreach program,$(SOC_PROGRAMS),$(eval $(call soc_program,$(program))))
 -include $(patsubst %.o,%.d,$(call soc_objects,$(SOC_LIBRARY) $(SOC_PROGRAM_SOURCES)))
 
-soc: all $(SOC_SIM) $(SOC)/firmware.elf
+$(SOC)/run.fst $(SOC)/run.bmc &: $(SOC_SIM) $(SOC)/firmware.elf
 	$(SOC_SIM) $(SOC)/firmware.elf --wave $(SOC)/run.fst --capture $(SOC)/run.bmc
+
+soc: all $(SOC)/run.fst $(SOC)/run.bmc
 	$(BUSMETER) analyze $(SOC)/run.bmc --elf $(SOC)/firmware.elf
 
 test-soc: all need-test soc-sim soc-programs

@@ -20,8 +20,8 @@ typedef struct bm_result bm_result;
 /* NULL when memory runs out. */
 bm_options *bm_options_new(void);
 void bm_options_free(bm_options *options);
-/* Takes a flag of `busmeter analyze` without its dashes, and its value as text: config, port (may
- * be repeated), from, to, window, window-on, clock-period, threads or elf. */
+/* Takes a flag of `busmeter analyze` without its dashes, and its value as text: config, from, to,
+ * window, window-on, clock-period, threads, elf, or port and tag, which may be repeated. */
 bm_status bm_options_set(bm_options *options, const char *name, const char *value, bm_error *err);
 
 /* Reads a waveform, a capture or a saved result; "-" is standard input. `options` may be NULL.

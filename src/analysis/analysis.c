@@ -30,17 +30,18 @@ static bm_status refuse_options(const bm_analysis *a, const char *what, bool has
                                 bm_error *err)
 {
     const bm_options *options = a->options;
+    const bool is_strict = !options->is_lenient;
     const struct {
         bool is_refused;
         const char *flag;
     } flags[] = {
-        {options->config, "--config"},
+        {is_strict && options->config, "--config"},
         {options->window_on, "--window-on"},
-        {options->clock_period != 0, "--clock-period"},
+        {is_strict && options->clock_period != 0, "--clock-period"},
         {!has_time && options->elf, "--elf"},
         {!has_time && options->from.kind != BM_UNSET, "--from"},
         {!has_time && options->to.kind != BM_UNSET, "--to"},
-        {!has_time && options->window.kind != BM_UNSET, "--window"},
+        {is_strict && !has_time && options->window.kind != BM_UNSET, "--window"},
     };
     for (size_t i = 0; i < BM_COUNT(flags); i++)
         if (flags[i].is_refused)
@@ -174,11 +175,13 @@ bm_status bm_analysis_run(bm_analysis *a, const char *path, const bm_options *op
     bm_span head;
     BM_TRY(open_input(a, path, options, &head, err));
     const bm_wave_format *format = bm_wave_format_of(head);
+    a->is_saved = !format && bm_result_recognises(head.bytes, head.size) &&
+                  !bm_reader_recognises(head.bytes, head.size);
     if (format)
-        return read_waveform(a, format, err);
-    const bool is_saved =
-        bm_result_recognises(head.bytes, head.size) && !bm_reader_recognises(head.bytes, head.size);
-    return is_saved ? read_saved(a, err) : read_from_chip(a, head, err);
+        BM_TRY(read_waveform(a, format, err));
+    else
+        BM_TRY(a->is_saved ? read_saved(a, err) : read_from_chip(a, head, err));
+    return bm_tags_set_all(&a->result->tags, &a->result->arena, &options->tags, err);
 }
 
 bm_status bm_analysis_discover(bm_analysis *a, const char *path, const bm_options *options,

@@ -22,7 +22,7 @@ void bm_options_free(bm_options *options)
 
 static bm_status set_text(bm_options *options, const char **text, const char *value, bm_error *err)
 {
-    BM_NEED(*text = bm_arena_text(&options->arena, value, strlen(value)), err);
+    BM_NEED(*text = bm_arena_copy(&options->arena, value), err);
     return BM_OK;
 }
 
@@ -47,11 +47,23 @@ static bm_status set_threads(bm_options *options, const char *value, bm_error *e
     return BM_OK;
 }
 
+static bm_status set_tag(bm_options *options, const char *text, bm_error *err)
+{
+    const char *equals = strchr(text, '=');
+    if (!equals || equals == text)
+        return bm_fail(err, BM_ERR_USAGE, BM_NOWHERE,
+                       "--tag takes KEY=VALUE, as in seed=7, not '%s'", text);
+    const bm_tag tag = {bm_arena_text(&options->arena, text, (size_t)(equals - text)), equals + 1};
+    BM_NEED(tag.key, err);
+    return bm_tags_set(&options->tags, &options->arena, tag, err);
+}
+
 bm_status bm_options_set(bm_options *options, const char *name, const char *value, bm_error *err)
 {
-    enum { CONFIG, PORT, FROM, TO, WINDOW, WINDOW_ON, CLOCK_PERIOD, THREADS, ELF };
+    enum { CONFIG, PORT, FROM, TO, WINDOW, WINDOW_ON, CLOCK_PERIOD, THREADS, ELF, TAG };
     static const char *const names[] = {"config",    "port",         "from",    "to",  "window",
-                                        "window-on", "clock-period", "threads", "elf", NULL};
+                                        "window-on", "clock-period", "threads", "elf", "tag",
+                                        NULL};
     size_t index = 0;
     while (names[index] && strcmp(names[index], name) != 0)
         index++;
@@ -77,6 +89,8 @@ bm_status bm_options_set(bm_options *options, const char *name, const char *valu
         return set_threads(options, value, err);
     case ELF:
         return set_text(options, &options->elf, value, err);
+    case TAG:
+        return set_tag(options, value, err);
     default:
         return bm_fail(err, BM_ERR_USAGE, BM_NOWHERE, "unknown option '%s'; did you mean '%s'?",
                        name, bm_text_nearest(name, names));

@@ -5,7 +5,7 @@
 #include "base/arena.h"
 #include "base/units.h"
 #include "base/vec.h"
-#include "busmeter/busmeter.h"
+#include "profile/result.h"
 #include "wave/input.h"
 
 /* Zeroed, they are the defaults. */
@@ -16,9 +16,11 @@ struct bm_options {
     bm_duration from, to, window;
     bm_zs clock_period;
     unsigned threads;
+    bm_tags tags;
 
     /* For the command line only. */
     bm_progress progress;
+    bool is_lenient; /* an input that has no use for config, clock_period or window ignores them */
     enum {
         BM_FOR_ANYTHING,
         BM_FOR_PICTURE, /* choose windows if none are asked for, and keep a capture's bytes */

@@ -49,12 +49,26 @@ void *bm_arena_array(bm_arena *arena, size_t count, size_t item_size)
     return take(arena, count * item_size, alignof(max_align_t));
 }
 
+void *bm_arena_regrow(bm_arena *arena, const void *items, size_t kept, size_t count,
+                      size_t item_size)
+{
+    void *room = bm_arena_array(arena, count, item_size);
+    if (room && kept > 0)
+        memcpy(room, items, kept * item_size);
+    return room;
+}
+
 char *bm_arena_text(bm_arena *arena, const char *text, size_t length)
 {
     char *copy = take(arena, length + 1, 1);
     if (copy && length)
         memcpy(copy, text, length);
     return copy;
+}
+
+char *bm_arena_copy(bm_arena *arena, const char *text)
+{
+    return bm_arena_text(arena, text, strlen(text));
 }
 
 char *bm_arena_vprintf(bm_arena *arena, const char *format, va_list arguments)

@@ -8,7 +8,8 @@
 
 enum { BM_MAX_THREADS = 256 };
 
-/* The CPUs that this process may use: its affinity mask, capped by its cgroup's quota. */
+/* The CPUs that this process may use: its affinity mask, capped by its cgroup's quota and by what
+ * Slurm, LSF, Grid Engine or PBS allotted. */
 unsigned bm_threads_available(void);
 
 /* `worker` is below the thread count, and no two running jobs share one. */

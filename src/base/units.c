@@ -1,28 +1,33 @@
+/* Reading quantities; labels.c prints them. */
 #include "base/units.h"
 
 #include "base/text.h"
 
-#include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-typedef enum { TIME = 1, CYCLES = 2, FREQUENCY = 4 } dimension;
-
 typedef struct {
     const char *name;
-    dimension measures;
-    int exponent; /* of ten, in zeptoseconds, cycles or millihertz */
+    bm_unit measures;
+    int exponent; /* of ten; times are in zeptoseconds, and frequencies in millihertz */
 } unit;
 
+/* clang-format off */
 static const unit units[] = {
-    {"ns", TIME, 12},     {"us", TIME, 15},      {"ms", TIME, 18},       {"ps", TIME, 9},
-    {"fs", TIME, 6},      {"s", TIME, 21},       {"as", TIME, 3},        {"zs", TIME, 0},
-    {"µs", TIME, 15},     {"μs", TIME, 15},      {"sec", TIME, 21},      {"cycles", CYCLES, 0},
-    {"cycle", CYCLES, 0}, {"MHz", FREQUENCY, 9}, {"GHz", FREQUENCY, 12}, {"kHz", FREQUENCY, 6},
-    {"Hz", FREQUENCY, 3},
+    {"ns", BM_IN_PS, 12}, {"us", BM_IN_PS, 15}, {"ms", BM_IN_PS, 18}, {"ps", BM_IN_PS, 9},
+    {"fs", BM_IN_PS, 6},  {"s", BM_IN_PS, 21},  {"as", BM_IN_PS, 3},  {"zs", BM_IN_PS, 0},
+    {"µs", BM_IN_PS, 15}, {"μs", BM_IN_PS, 15}, {"sec", BM_IN_PS, 21},
+    {"cycles", BM_IN_CYCLES, 0}, {"cycle", BM_IN_CYCLES, 0},
+    {"MHz", BM_IN_HZ, 9}, {"GHz", BM_IN_HZ, 12}, {"kHz", BM_IN_HZ, 6}, {"Hz", BM_IN_HZ, 3},
+    {"MB/s", BM_IN_BYTES_PER_SECOND, 6}, {"GB/s", BM_IN_BYTES_PER_SECOND, 9},
+    {"kB/s", BM_IN_BYTES_PER_SECOND, 3}, {"TB/s", BM_IN_BYTES_PER_SECOND, 12},
+    {"B/s", BM_IN_BYTES_PER_SECOND, 0},
+    {"%", BM_IN_SHARE, -2},
+    {"", BM_IN_ITEMS, 0},
 };
+/* clang-format on */
 
 typedef struct {
     bm_u128 digits;
@@ -78,40 +83,74 @@ static const char *read_number(const char *text, quantity *number)
     }
 }
 
+static const char *example_of(unsigned allowed)
+{
+    switch (allowed) {
+    case BM_IN_PS:
+        return "4us";
+    case BM_IN_PS | BM_IN_CYCLES:
+        return "4us or 1000cycles";
+    case BM_IN_PS | BM_IN_HZ:
+        return "10ns or 100MHz";
+    case BM_IN_BYTES_PER_SECOND:
+        return "200MB/s";
+    case BM_IN_ITEMS:
+        return "3";
+    default:
+        return "5%";
+    }
+}
+
+/* Zero is the same in every unit, so it needs none. */
+static const unit *find_unit(const char *text, unsigned allowed, bool is_zero)
+{
+    for (const unit *next = units; next < units + BM_COUNT(units); next++) {
+        const size_t length = strlen(next->name);
+        const bool is_named =
+            strncasecmp(text, next->name, length) == 0 && !*skip_spaces(text + length);
+        if ((next->measures & allowed) && (is_named || (is_zero && !*text)))
+            return next;
+    }
+    return NULL;
+}
+
+static bm_status refuse_unit(const char *name, unsigned allowed, const char *what, bm_loc at,
+                             bm_error *err)
+{
+    if (allowed == BM_IN_ITEMS)
+        return bm_fail(err, BM_ERR_USAGE, at, "%s is a count, so it takes no '%s'", what, name);
+    const char *names[BM_COUNT(units) + 1] = {0};
+    for (size_t i = 0, count = 0; i < BM_COUNT(units); i++)
+        if ((units[i].measures & allowed) && *units[i].name)
+            names[count++] = units[i].name;
+    return bm_fail(err, BM_ERR_USAGE, at, "%s: unknown unit '%s'; did you mean '%s'?", what, name,
+                   bm_text_nearest(name, names));
+}
+
 static bm_status read_quantity(const char *text, unsigned allowed, const char *what, bm_loc at,
                                quantity *out, bm_error *err)
 {
-    const char *example = allowed & CYCLES ? "4us or 1000cycles" : "10ns or 100MHz";
     *out = (quantity){0};
     const char *rest = read_number(skip_spaces(text), out);
     if (!rest || *rest == '.' || bm_is_digit(*rest))
         return bm_fail(err, BM_ERR_USAGE, at, "%s: '%s' is not a quantity such as %s", what, text,
-                       example);
+                       example_of(allowed));
     if (*rest == ',')
         return bm_fail(err, BM_ERR_USAGE, at,
                        "%s: the comma in '%s' could mean two things; write 1.5 or 1500", what,
                        text);
     rest = skip_spaces(rest);
-    if (!*rest && out->digits == 0)
-        rest = "s";
-    if (!*rest)
+    out->unit = find_unit(rest, allowed, out->digits == 0);
+    if (!out->unit && !*rest)
         return bm_fail(err, BM_ERR_USAGE, at, "%s: '%s' needs a unit, as in %s", what, text,
-                       example);
-
-    const char *names[BM_COUNT(units) + 1] = {0};
-    size_t count = 0;
-    for (const unit *next = units; next < units + BM_COUNT(units); next++) {
-        if (!(next->measures & allowed))
-            continue;
-        const size_t length = strlen(next->name);
-        if (strncasecmp(rest, next->name, length) == 0 && !*skip_spaces(rest + length)) {
-            out->unit = next;
-            return BM_OK;
-        }
-        names[count++] = next->name;
-    }
-    return bm_fail(err, BM_ERR_USAGE, at, "%s: unknown unit '%s'; did you mean '%s'?", what, rest,
-                   bm_text_nearest(rest, names));
+                       example_of(allowed));
+    if (!out->unit)
+        return refuse_unit(rest, allowed, what, at, err);
+    if (out->unit->measures == BM_IN_BYTES_PER_SECOND && strchr(rest, 'b'))
+        return bm_fail(err, BM_ERR_USAGE, at,
+                       "%s: the b in '%s' could mean bits; write bytes as %s", what, text,
+                       out->unit->name);
+    return BM_OK;
 }
 
 /* The quantity in its dimension's smallest unit; false if that is too large or not whole. */
@@ -130,8 +169,8 @@ bm_status bm_units_duration(const char *text, const char *what, bm_loc at, bm_du
                             bm_error *err)
 {
     quantity number;
-    BM_TRY(read_quantity(text, TIME | CYCLES, what, at, &number, err));
-    const bool in_cycles = number.unit->measures == CYCLES;
+    BM_TRY(read_quantity(text, BM_IN_PS | BM_IN_CYCLES, what, at, &number, err));
+    const bool in_cycles = number.unit->measures == BM_IN_CYCLES;
     bm_u128 value;
     if (!scale(number, &value) || (in_cycles && value > INT64_MAX))
         return bm_fail(err, BM_ERR_USAGE, at, "%s: '%s' is too large or too fine", what, text);
@@ -144,14 +183,30 @@ bm_status bm_units_period(const char *text, const char *what, bm_loc at, bm_zs *
                           bm_error *err)
 {
     quantity number;
-    BM_TRY(read_quantity(text, TIME | FREQUENCY, what, at, &number, err));
+    BM_TRY(read_quantity(text, BM_IN_PS | BM_IN_HZ, what, at, &number, err));
     bm_u128 value;
     const bool fits = scale(number, &value);
-    if (value && number.unit->measures == FREQUENCY)
+    if (value && number.unit->measures == BM_IN_HZ)
         value = BM_ZS_PER_SECOND * 1000 / value;
     if (!fits || value == 0 || value > BM_ZS_PER_SECOND * 1000000)
         return bm_fail(err, BM_ERR_USAGE, at, "%s: '%s' is out of range", what, text);
     *period = value;
+    return BM_OK;
+}
+
+bm_status bm_units_amount(const char *text, unsigned allowed, const char *what, bm_loc at,
+                          bm_amount *amount, bm_error *err)
+{
+    enum { ZS_TO_PS = -9, LARGEST_EXPONENT = 30 };
+    quantity number;
+    BM_TRY(read_quantity(text, allowed, what, at, &number, err));
+    const bm_unit measures = number.unit->measures;
+    const int exponent =
+        number.exponent + number.unit->exponent + (measures == BM_IN_PS ? ZS_TO_PS : 0);
+    if (abs(exponent) > LARGEST_EXPONENT)
+        return bm_fail(err, BM_ERR_USAGE, at, "%s: '%s' is too large or too fine", what, text);
+    const double digits = (double)number.digits, power = pow(10, abs(exponent));
+    *amount = (bm_amount){measures, exponent < 0 ? digits / power : digits * power};
     return BM_OK;
 }
 
@@ -180,93 +235,4 @@ bm_status bm_units_integer(const char *text, const char *what, bm_loc at, uint64
         return bm_fail(err, BM_ERR_USAGE, at, "%s: '%s' is not a whole number", what, text);
     *value = (uint64_t)sum;
     return BM_OK;
-}
-
-bm_label bm_label_of(const char *format, ...)
-{
-    bm_label label;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(label.text, sizeof label.text, format, arguments);
-    va_end(arguments);
-    return label;
-}
-
-bm_label bm_label_count(uint64_t count)
-{
-    const bm_label digits = bm_label_of("%" PRIu64, count);
-    bm_label label = {{0}};
-    char *out = label.text;
-    const char *digit = digits.text;
-    for (size_t left = strlen(digit); left > 0; left--) {
-        *out++ = *digit++;
-        if (left % 3 == 1 && left > 1)
-            *out++ = ',';
-    }
-    return label;
-}
-
-bm_label bm_label_number(double value)
-{
-    if (value >= 1e18)
-        return bm_label_of("%.2g", value);
-    if (value > 0 && value < 0.005)
-        return bm_label_of("<0.01");
-    if (value >= 99.95 || value == 0)
-        return bm_label_count((uint64_t)(value + 0.5));
-    return bm_label_of("%.*f", value >= 9.995 ? 1 : 2, value);
-}
-
-static const char *time_unit(uint64_t ps, uint64_t *unit_ps, int *decimals)
-{
-    static const char *const names[] = {"ps", "ns", "us", "ms", "s"};
-    size_t index = 0;
-    for (*unit_ps = 1; index + 1 < BM_COUNT(names) && ps / *unit_ps >= 1000; index++)
-        *unit_ps *= 1000;
-    *decimals = 3 * (int)index;
-    return ps ? names[index] : "s";
-}
-
-bm_label bm_label_time(uint64_t ps)
-{
-    uint64_t unit_ps;
-    int decimals;
-    const char *name = time_unit(ps, &unit_ps, &decimals);
-    if (ps % unit_ps == 0)
-        return bm_label_of("%s %s", bm_label_count(ps / unit_ps).text, name);
-    return bm_label_of("%s %s", bm_label_number((double)ps / (double)unit_ps).text, name);
-}
-
-bm_label bm_label_moment(uint64_t ps)
-{
-    uint64_t unit_ps;
-    int decimals;
-    const char *name = time_unit(ps, &unit_ps, &decimals);
-    uint64_t fraction = ps % unit_ps;
-    if (fraction == 0)
-        return bm_label_time(ps);
-    for (; fraction % 10 == 0; fraction /= 10)
-        decimals--;
-    return bm_label_of("%" PRIu64 ".%0*" PRIu64 " %s", ps / unit_ps, decimals, fraction, name);
-}
-
-bm_label bm_label_hz(double hz)
-{
-    static const char *const names[] = {"Hz", "kHz", "MHz", "GHz", "THz"};
-    size_t index = 0;
-    for (; index + 1 < BM_COUNT(names) && hz >= 999.95; index++)
-        hz /= 1000;
-    return bm_label_of("%.4g %s", hz, names[index]);
-}
-
-bm_label bm_label_share(uint64_t part, uint64_t whole)
-{
-    if (whole == 0)
-        return bm_label_of("-");
-    const double percent = 100 * (double)part / (double)whole;
-    if (part > 0 && percent < 0.05)
-        return bm_label_of("<0.1%%");
-    if (part < whole && percent >= 99.5)
-        return bm_label_of(">99%%");
-    return bm_label_of("%.*f%%", part > 0 && percent < 9.95, percent);
 }

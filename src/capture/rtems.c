@@ -243,21 +243,15 @@ static bm_status run_expat(parser *p, const char *xml, size_t size)
     return REJECT(p, "the RTEMS report is damaged: %s", XML_ErrorString(error));
 }
 
-static const void *keep(bm_arena *arena, const void *items, size_t count, size_t item_size)
-{
-    void *copy = bm_arena_array(arena, BM_MAX(count, 1), item_size);
-    if (copy && count)
-        memcpy(copy, items, count * item_size);
-    return copy;
-}
-
 static bm_status fill_report(const parser *p, bm_timing_report *report)
 {
     *report = (bm_timing_report){
         .name = p->name,
-        .cpus = keep(p->arena, p->cpus.items, p->cpus.count, sizeof(bm_cpu_timing)),
+        .cpus = bm_arena_regrow(p->arena, p->cpus.items, p->cpus.count, p->cpus.count,
+                                sizeof(bm_cpu_timing)),
         .cpu_count = p->cpus.count,
-        .locks = keep(p->arena, p->locks.items, p->locks.count, sizeof(bm_lock_timing)),
+        .locks = bm_arena_regrow(p->arena, p->locks.items, p->locks.count, p->locks.count,
+                                 sizeof(bm_lock_timing)),
         .lock_count = p->locks.count,
     };
     BM_NEED(report->cpus && report->locks, p->err);

@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
     const char *name; /* of an RTEMS report; NULL for a capture's figures */
-    const bm_cpu_timing *cpus;
+    bm_cpu_timing *cpus;
     size_t cpu_count;
     const bm_lock_timing *locks;
     size_t lock_count;

@@ -14,8 +14,6 @@ static const bm_flag format_flag = {
     "table (the default), json, csv, html, perfetto or folded; jsonl for --events", 0, false};
 static const bm_flag window_flag = {"window", "LENGTH",
                                     "also give the figures in windows this long", 0, true};
-static const bm_flag window_on_flag = {
-    "window-on", "SIGNAL", "start a new window each time that this signal rises", 0, true};
 static const bm_flag all_flag = {"all", NULL, "list all that the tables sum up in a line", 0,
                                  false};
 static const bm_flag gtkwave_flag = {
@@ -30,7 +28,6 @@ static const bm_flag events_flag = {"events", NULL, "list a capture's trace, eve
 typedef struct {
     const bm_analysis *analysis;
     const bm_format *format;
-    bool all;
 } report;
 
 static bool is_table(const bm_format *format)
@@ -44,7 +41,6 @@ static bm_status write_report(bm_page *page, const void *context, bm_error *err)
     if (r->format->is_binary && isatty(fileno(page->out)))
         return bm_fail(err, BM_ERR_USAGE, BM_NOWHERE, "%s is not text; write it to a file with -o",
                        r->format->name);
-    page->all = r->all;
     return r->format->write(page, r->analysis->result, &r->analysis->history, err);
 }
 
@@ -69,7 +65,8 @@ static bm_status save_view(const bm_arguments *arguments, const bm_flag *flag,
     if (!path)
         return BM_OK;
     view v = {analysis, "", flag == &gtkwave_flag ? bm_report_gtkwave : bm_report_surfer};
-    if (!analysis->found.wave || !realpath(arguments->operand, v.dump) || strpbrk(v.dump, "\n\r\""))
+    if (!analysis->found.wave || !realpath(arguments->operands.items[0], v.dump) ||
+        strpbrk(v.dump, "\n\r\""))
         return bm_fail(err, BM_ERR_USAGE, BM_IN_FILE(analysis->result->file),
                        "--%s needs a waveform in a file, with a plain name, for the viewer to open",
                        flag->name);
@@ -84,7 +81,7 @@ static bm_status write_results(const bm_arguments *arguments, const report *r, b
     BM_TRY(bm_cli_write(arguments, path, write_report, r, err));
     /* The table ends with the warnings, so they are not said twice in one place. */
     if (!is_table(r->format) || !bm_cli_shares_errors(path))
-        bm_cli_warn_all(&r->analysis->result->warnings);
+        bm_cli_warn_all(arguments, &r->analysis->result->warnings);
     return BM_OK;
 }
 
@@ -109,7 +106,7 @@ static uint64_t nanoseconds(bm_duration duration, uint64_t otherwise)
 static bm_status list_events(const bm_arguments *arguments, bm_error *err)
 {
     const bm_options *options = arguments->options;
-    const char *format = bm_cli_format(arguments, &format_flag, "text");
+    const char *format = bm_cli_format(arguments, "text");
     listing l = {NULL, BM_EVENTS_TEXT, nanoseconds(options->from, 0),
                  nanoseconds(options->to, UINT64_MAX)};
     if (strcasecmp(format, "csv") == 0)
@@ -125,7 +122,7 @@ static bm_status list_events(const bm_arguments *arguments, bm_error *err)
             err, BM_ERR_USAGE, BM_NOWHERE,
             "with --events, --from and --to are times, since a trace has several clocks");
 
-    BM_TRY(bm_timeline_open(arguments->operand, &l.timeline, err));
+    BM_TRY(bm_timeline_open(arguments->operands.items[0], &l.timeline, err));
     const bm_status status =
         bm_cli_write(arguments, bm_argument(arguments, &bm_flag_output), write_events, &l, err);
     for (size_t i = 0; bm_timeline_warning(l.timeline, i); i++)
@@ -136,19 +133,20 @@ static bm_status list_events(const bm_arguments *arguments, bm_error *err)
 
 static bm_status run(const bm_arguments *arguments, bm_error *err)
 {
-    const char *format = bm_cli_format(arguments, &format_flag, "table");
+    const char *format = bm_cli_format(arguments, "table");
     /* JSON Lines has nothing else to list. */
     if (bm_argument(arguments, &events_flag) || strcasecmp(format, "jsonl") == 0)
         return list_events(arguments, err);
 
     bm_analysis analysis;
-    report r = {.analysis = &analysis, .all = bm_argument(arguments, &all_flag) != NULL};
+    report r = {.analysis = &analysis};
     BM_TRY(bm_format_named(format, &r.format, err));
     if (r.format->is_picture)
         arguments->options->purpose = BM_FOR_PICTURE;
-    else if (is_table(r.format) && !r.all)
+    else if (is_table(r.format) && !bm_argument(arguments, &all_flag))
         arguments->options->purpose = BM_FOR_SUMMARY;
-    bm_status status = bm_analysis_run(&analysis, arguments->operand, arguments->options, err);
+    bm_status status =
+        bm_analysis_run(&analysis, arguments->operands.items[0], arguments->options, err);
     if (status == BM_OK)
         status = write_results(arguments, &r, err);
     bm_analysis_free(&analysis);
@@ -157,7 +155,7 @@ static bm_status run(const bm_arguments *arguments, bm_error *err)
 
 const bm_command bm_analyze_command = {
     .name = "analyze",
-    .operand = "FILE",
+    .operands = "FILE",
     .summary = "who uses each bus, and how well it serves them",
     .details = "Finds every bus in FILE and measures it. FILE is a VCD or FST waveform (also with "
                "gzip or zstd), a chip's capture, an RTEMS profiling report or a saved result; "
@@ -165,10 +163,10 @@ const bm_command bm_analyze_command = {
     .examples = (const char *const[]){"busmeter analyze run.fst",
                                       "busmeter analyze run.fst --port '*dma*' --window 10us",
                                       "busmeter analyze run.fst -o report.html", NULL},
-    .flags =
-        (const bm_flag *const[]){&bm_flag_output, &format_flag, &all_flag, &bm_flag_port,
-                                 &bm_flag_from, &bm_flag_to, &window_flag, &window_on_flag,
-                                 &bm_flag_config, &bm_flag_clock_period, &gtkwave_flag,
-                                 &surfer_flag, &elf_flag, &events_flag, &bm_flag_threads, NULL},
+    .flags = (const bm_flag *const[]){&bm_flag_output, &format_flag, &all_flag, &bm_flag_port,
+                                      &bm_flag_from, &bm_flag_to, &window_flag, &bm_flag_window_on,
+                                      &bm_flag_config, &bm_flag_clock_period, &gtkwave_flag,
+                                      &surfer_flag, &elf_flag, &events_flag, &bm_flag_tag,
+                                      &bm_flag_threads, NULL},
     .run = run,
 };

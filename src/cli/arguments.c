@@ -2,12 +2,15 @@
 #include "cli/cli.h"
 
 #include <string.h>
+#include <strings.h>
 
 enum { MOST_FLAGS = 32 };
 
 const bm_flag bm_flag_output = {
     "output", "FILE", "write to FILE, whole or not at all; its extension picks the format", 'o',
     false};
+const bm_flag bm_flag_table_or_json = {"format", "NAME", "table (the default) or json", 0, false};
+const char *const bm_table_or_json[] = {"table", "json", NULL};
 const bm_flag bm_flag_config = {"config", "YAML",
                                 "pin or correct what discovery finds, and name masters", 0, true};
 const bm_flag bm_flag_port = {
@@ -16,10 +19,15 @@ const bm_flag bm_flag_port = {
 const bm_flag bm_flag_from = {"from", "WHEN", "start counting here, as in 4us or 1000cycles", 0,
                               true};
 const bm_flag bm_flag_to = {"to", "WHEN", "stop counting here", 0, true};
+const bm_flag bm_flag_window_on = {"window-on", "SIGNAL",
+                                   "start a new window each time that this signal rises", 0, true};
+const bm_flag bm_flag_tag = {"tag", "KEY=VALUE",
+                             "label the result, as with its test, seed or commit; may be repeated",
+                             0, true};
 const bm_flag bm_flag_clock_period = {
     "clock-period", "TIME", "the clock of a dump that has none, as in 10ns or 100MHz", 0, true};
-const bm_flag bm_flag_threads = {
-    "threads", "N", "how many to use (default: the CPUs that the process may use)", 0, true};
+const bm_flag bm_flag_threads = {"threads", "N", "by default, as many as the process has CPUs", 0,
+                                 true};
 
 static bm_status find_flag(const bm_command *command, const char *word, const bm_flag **flag,
                            const char **value, bm_error *err)
@@ -40,11 +48,10 @@ static bm_status find_flag(const bm_command *command, const char *word, const bm
 }
 
 /* Moves *argv past a value that is a word of its own. */
-static bm_status read_flag(bm_arguments *arguments, const bm_command *command, char ***argv,
-                           bm_error *err)
+static bm_status read_flag(bm_arguments *arguments, char ***argv, bm_error *err)
 {
     bm_given given;
-    BM_TRY(find_flag(command, **argv, &given.flag, &given.value, err));
+    BM_TRY(find_flag(arguments->command, **argv, &given.flag, &given.value, err));
     const bm_flag *flag = given.flag;
     if (!flag->value && given.value)
         return bm_fail(err, BM_ERR_USAGE, BM_NOWHERE, "--%s takes no value", flag->name);
@@ -58,8 +65,22 @@ static bm_status read_flag(bm_arguments *arguments, const bm_command *command, c
                            : BM_OK;
 }
 
-bm_status bm_arguments_parse(bm_arguments *arguments, const bm_command *command, char **argv,
-                             bool *wants_help, bm_error *err)
+static bm_status check_operands(const bm_arguments *arguments, bm_error *err)
+{
+    const bm_command *command = arguments->command;
+    const size_t wanted = strchr(command->operands, ' ') ? 2 : 1;
+    if (arguments->operands.count < wanted)
+        return bm_fail(err, BM_ERR_USAGE, BM_NOWHERE, "'%s' needs %s; see 'busmeter %s --help'",
+                       command->name, command->operands, command->name);
+    if (arguments->operands.count > wanted && !strstr(command->operands, "..."))
+        return bm_fail(err, BM_ERR_USAGE, BM_NOWHERE,
+                       "'%s' takes only %s, but also got '%s'; a value with a space in it needs "
+                       "quotes",
+                       command->name, command->operands, arguments->operands.items[wanted]);
+    return BM_OK;
+}
+
+bm_status bm_arguments_parse(bm_arguments *arguments, char **argv, bool *wants_help, bm_error *err)
 {
     for (bool has_flags = true; *argv; argv++) {
         const bool is_flag = has_flags && argv[0][0] == '-' && argv[0][1];
@@ -69,51 +90,50 @@ bm_status bm_arguments_parse(bm_arguments *arguments, const bm_command *command,
         if (is_flag && strcmp(*argv, "--") == 0)
             has_flags = false;
         else if (is_flag)
-            BM_TRY(read_flag(arguments, command, &argv, err));
-        else if (!arguments->operand)
-            arguments->operand = *argv;
+            BM_TRY(read_flag(arguments, &argv, err));
         else
-            return bm_fail(err, BM_ERR_USAGE, BM_NOWHERE,
-                           "'%s' takes one %s, but got '%s' and '%s'; a value with a space in it "
-                           "needs quotes",
-                           command->name, command->operand, arguments->operand, *argv);
+            BM_NEED(BM_PUSH(arguments->operands, *argv), err);
     }
-    if (!arguments->operand)
-        return bm_fail(err, BM_ERR_USAGE, BM_NOWHERE, "'%s' needs a %s; see 'busmeter %s --help'",
-                       command->name, command->operand, command->name);
-    return BM_OK;
+    return check_operands(arguments, err);
 }
 
-const char *bm_argument(const bm_arguments *arguments, const bm_flag *flag)
+const char *bm_argument_named(const bm_arguments *arguments, const char *name)
 {
     for (size_t i = arguments->given.count; i-- > 0;)
-        if (arguments->given.items[i].flag == flag)
+        if (strcmp(arguments->given.items[i].flag->name, name) == 0)
             return arguments->given.items[i].value;
     return NULL;
 }
 
-const char *bm_cli_format(const bm_arguments *arguments, const bm_flag *format, const char *usual)
+const char *bm_argument(const bm_arguments *arguments, const bm_flag *flag)
 {
-    const char *named = bm_argument(arguments, format);
+    return bm_argument_named(arguments, flag->name);
+}
+
+const char *bm_cli_format(const bm_arguments *arguments, const char *usual)
+{
+    const char *named = bm_argument_named(arguments, "format");
     const char *path = bm_argument(arguments, &bm_flag_output);
     const char *dot = path ? strrchr(path, '.') : NULL;
     return named ? named : dot && dot[1] && !strchr(dot, '/') ? dot + 1 : usual;
 }
 
-void bm_command_help(const bm_command *command)
+bm_status bm_cli_choose_format(const bm_arguments *arguments, const char *const *formats,
+                               size_t *index, bm_error *err)
 {
-    bm_page page = {.out = stdout};
-    printf("usage: busmeter %s %s [flags]\n\n", command->name, command->operand);
-    bm_page_say(&page, "", "%s", command->details);
-    putchar('\n');
-    for (const bm_flag *const *next = command->flags; *next; next++) {
-        const bm_flag *flag = *next;
-        const bm_label letter = flag->letter ? bm_label_of("-%c,", flag->letter) : (bm_label){""};
-        const bm_label usage = bm_label_of("--%s %s", flag->name, flag->value ? flag->value : "");
-        bm_page_say(&page, bm_label_of("  %-4s%-21s", letter.text, usage.text).text, "%s",
-                    flag->help);
+    static const char *const extensions[][2] = {
+        {"txt", "table"}, {"xml", "junit"}, {"htm", "html"}};
+    const char *given = bm_cli_format(arguments, formats[0]), *name = given;
+    for (size_t i = 0; i < BM_COUNT(extensions); i++)
+        name = strcasecmp(given, extensions[i][0]) == 0 ? extensions[i][1] : name;
+    char all[128] = "";
+    size_t used = 0;
+    for (*index = 0; formats[*index]; ++*index) {
+        if (strcasecmp(name, formats[*index]) == 0)
+            return BM_OK;
+        const char *before = *index == 0 ? "" : formats[*index + 1] ? ", " : " or ";
+        used += (size_t)snprintf(all + used, sizeof all - used, "%s%s", before, formats[*index]);
     }
-    puts("\nexamples:");
-    for (const char *const *example = command->examples; *example; example++)
-        printf("  %s\n", *example);
+    return bm_fail(err, BM_ERR_USAGE, BM_NOWHERE, "'%s' writes %s, not '%s'",
+                   arguments->command->name, all, given);
 }

@@ -3,7 +3,6 @@
 #include "report/clock_reports.h"
 
 #include <string.h>
-#include <strings.h>
 
 static const bm_flag slack_flag = {"slack", "[WHO=]TIME",
                                    "how much later than recorded a tenure may end, for all masters "
@@ -22,7 +21,6 @@ static const bm_flag governor_flag = {
 static const bm_flag window_flag = {
     "window", "LENGTH", "the governor's window (default: 1000cycles, or a capture's own)", 0,
     false};
-static const bm_flag format_flag = {"format", "NAME", "table (the default) or json", 0, false};
 static const bm_flag all_flag = {"all", NULL, "also inner arbiters, and each master's own port", 0,
                                  false};
 
@@ -77,35 +75,25 @@ static bm_status write_json(bm_page *page, const void *advice, bm_error *err)
     return BM_OK;
 }
 
-static bm_status warn_of_buses(bm_clock_advice *advice, bm_error *err)
-{
-    for (size_t i = 0; i < advice->buses.count; i++) {
-        const bm_clock_bus *bus = &advice->buses.items[i];
-        for (size_t j = 0; j < bus->warnings.count; j++) {
-            const char *warning =
-                bm_arena_printf(&advice->arena, "%s: %s", bus->name, bus->warnings.items[j]);
-            BM_NEED(warning, err);
-            bm_cli_warn(warning);
-        }
-    }
-    return BM_OK;
-}
-
 static bm_status write_advice(const bm_arguments *arguments, bm_cli_writer *write,
-                              bm_clock_advice *advice, bm_error *err)
+                              const bm_clock_advice *advice, bm_error *err)
 {
     const char *path = bm_argument(arguments, &bm_flag_output);
     BM_TRY(bm_cli_write(arguments, path, write, advice, err));
     /* The table has each bus's warnings, so they are not said twice in one place. */
-    const bool seen = write == write_table && bm_cli_shares_errors(path);
-    return seen ? BM_OK : warn_of_buses(advice, err);
+    if (write == write_table && bm_cli_shares_errors(path))
+        return BM_OK;
+    for (size_t i = 0; i < advice->buses.count; i++)
+        for (size_t j = 0; j < advice->buses.items[i].warnings.count; j++)
+            bm_cli_warn_of(advice->buses.items[i].name, advice->buses.items[i].warnings.items[j]);
+    return BM_OK;
 }
 
 static bm_status advise(const bm_arguments *arguments, const bm_analysis *analysis,
                         const bm_clock_options *options, bm_cli_writer *write, bm_error *err)
 {
     const bm_activity *activity = analysis->history.activity;
-    bm_cli_warn_all(&analysis->result->warnings);
+    bm_cli_warn_all(arguments, &analysis->result->warnings);
     bm_clock_advice advice;
     bm_status status = bm_clock_advise(analysis->result, activity, options, &advice, err);
     if (status == BM_OK && advice.buses.count == 0)
@@ -121,26 +109,24 @@ static bm_status advise(const bm_arguments *arguments, const bm_analysis *analys
 
 static bm_status run(const bm_arguments *arguments, bm_error *err)
 {
-    const char *format = bm_cli_format(arguments, &format_flag, "table");
-    const bool is_json = strcasecmp(format, "json") == 0;
-    if (!is_json && strcasecmp(format, "table") != 0 && strcasecmp(format, "txt") != 0)
-        return bm_fail(err, BM_ERR_USAGE, BM_NOWHERE, "'clock' writes a table or json, not '%s'",
-                       format);
+    size_t format;
+    BM_TRY(bm_cli_choose_format(arguments, bm_table_or_json, &format, err));
     bm_clock_options options;
     BM_TRY(read_options(arguments, &options, err));
 
     bm_analysis analysis;
-    bm_status status = bm_analysis_run(&analysis, arguments->operand, arguments->options, err);
-    bm_progress_bar_clear(&arguments->options->progress);
+    bm_status status =
+        bm_analysis_run(&analysis, arguments->operands.items[0], arguments->options, err);
     if (status == BM_OK)
-        status = advise(arguments, &analysis, &options, is_json ? write_json : write_table, err);
+        status =
+            advise(arguments, &analysis, &options, format == 0 ? write_table : write_json, err);
     bm_analysis_free(&analysis);
     return status;
 }
 
 const bm_command bm_clock_command = {
     .name = "clock",
-    .operand = "FILE",
+    .operands = "FILE",
     .summary = "how slowly each bus can run, and what a governor would save",
     .details = "Replays the requests in a waveform or a capture at other clocks, and finds the "
                "slowest at which none ends more than a slack later than it did. With no --slack it "
@@ -149,9 +135,10 @@ const bm_command bm_clock_command = {
         (const char *const[]){"busmeter clock run.fst", "busmeter clock run.fst --slack 4us",
                               "busmeter clock run.fst --slack display=1us --dependent cpu",
                               "busmeter clock run.fst --governor waits", NULL},
-    .flags = (const bm_flag *const[]){&slack_flag, &dependent_flag, &policy_flag, &governor_flag,
-                                      &window_flag, &bm_flag_output, &format_flag, &all_flag,
-                                      &bm_flag_port, &bm_flag_from, &bm_flag_to, &bm_flag_config,
-                                      &bm_flag_clock_period, &bm_flag_threads, NULL},
+    .flags =
+        (const bm_flag *const[]){&slack_flag, &dependent_flag, &policy_flag, &governor_flag,
+                                 &window_flag, &bm_flag_output, &bm_flag_table_or_json, &all_flag,
+                                 &bm_flag_port, &bm_flag_from, &bm_flag_to, &bm_flag_config,
+                                 &bm_flag_clock_period, &bm_flag_threads, NULL},
     .run = run,
 };

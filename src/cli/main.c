@@ -5,33 +5,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXIT_BAD_INPUT = 2 };
+enum { EXIT_NOT_PASSED = 1, EXIT_BAD_INPUT = 2 };
 
-static const bm_command *const commands[] = {
-    &bm_analyze_command,
-    &bm_ports_command,
-    &bm_clock_command,
-    &bm_record_command,
+const bm_command *const bm_commands[] = {
+    &bm_analyze_command, &bm_ports_command, &bm_clock_command,  &bm_check_command,
+    &bm_diff_command,    &bm_merge_command, &bm_record_command, NULL,
 };
-
-static void print_help(FILE *out)
-{
-    fputs("busmeter tells who uses a bus, who is starved and by whom.\n\n"
-          "usage: busmeter COMMAND FILE [flags]\n\n",
-          out);
-    for (size_t i = 0; i < BM_COUNT(commands); i++)
-        fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
-    fputs("\nexample:\n  busmeter analyze run.fst\n\n"
-          "'busmeter COMMAND --help' lists a command's flags; --version prints the version.\n",
-          out);
-}
 
 static bm_status find_command(const char *name, const bm_command **command, bm_error *err)
 {
-    const char *names[BM_COUNT(commands) + 1] = {0};
-    for (size_t i = 0; i < BM_COUNT(commands); i++) {
-        *command = commands[i];
-        names[i] = commands[i]->name;
+    const char *names[BM_COUNT(bm_commands)] = {0};
+    for (size_t i = 0; (*command = bm_commands[i]); i++) {
+        names[i] = bm_commands[i]->name;
         if (strcmp(name, names[i]) == 0)
             return BM_OK;
     }
@@ -42,25 +27,32 @@ static bm_status find_command(const char *name, const bm_command **command, bm_e
                    bm_text_nearest(name, names));
 }
 
-static bm_status run_command(char **argv, bm_error *err)
+static bm_status run_command(char **argv, bool *passed, bm_error *err)
 {
-    const bm_command *command;
-    BM_TRY(find_command(argv[0], &command, err));
+    bm_arguments arguments = {0};
+    BM_TRY(find_command(argv[0], &arguments.command, err));
+    const bm_command *command = arguments.command;
     bm_progress_bar bar;
-    bm_arguments arguments = {.options = bm_options_new()};
-    BM_NEED(arguments.options, err);
+    BM_NEED(arguments.options = bm_options_new(), err);
     arguments.options->progress = bm_progress_bar_start(&bar);
 
     bool wants_help = false;
-    bm_status status = bm_arguments_parse(&arguments, command, argv + 1, &wants_help, err);
+    bm_status status = bm_arguments_parse(&arguments, argv + 1, &wants_help, err);
     if (status == BM_OK && wants_help)
         bm_command_help(command);
     else if (status == BM_OK)
-        status = command->run(&arguments, err);
+        status = command->judge ? command->judge(&arguments, passed, err)
+                                : command->run(&arguments, err);
     bm_progress_bar_clear(&arguments.options->progress);
     bm_options_free(arguments.options);
     free(arguments.given.items);
+    free(arguments.operands.items);
     return status;
+}
+
+static bool asks_for_help(const char *word)
+{
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
 }
 
 int main(int argc, char **argv)
@@ -69,18 +61,24 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     if (argc < 2) {
-        print_help(stderr);
+        bm_cli_help(stderr);
         return EXIT_BAD_INPUT;
+    }
+    if (argc == 3 && asks_for_help(argv[1])) {
+        argv[1] = argv[2];
+        argv[2] = "--help";
     }
     bm_error err;
-    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 ||
-        strcmp(argv[1], "help") == 0) {
-        print_help(stdout);
+    bool passed = true;
+    if (asks_for_help(argv[1])) {
+        bm_cli_help(stdout);
     } else if (strcmp(argv[1], "--version") == 0) {
         puts("busmeter " BM_VERSION);
-    } else if (run_command(argv + 1, &err) != BM_OK) {
-        fprintf(stderr, "busmeter: %s\n", err.message);
+    } else if (strcmp(argv[1], "--man") == 0) {
+        bm_cli_man_page();
+    } else if (run_command(argv + 1, &passed, &err) != BM_OK) {
+        bm_cli_complain(&err);
         return EXIT_BAD_INPUT;
     }
-    return EXIT_SUCCESS;
+    return passed ? EXIT_SUCCESS : EXIT_NOT_PASSED;
 }

@@ -1,4 +1,5 @@
 /* Where results and warnings go. */
+#include "base/text.h"
 #include "cli/cli.h"
 
 #include <errno.h>
@@ -8,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool is_standard(const char *path)
+bool bm_cli_is_standard(const char *path)
 {
     return !path || strcmp(path, "-") == 0;
 }
@@ -27,12 +28,14 @@ typedef struct {
     const char *name;
     bm_cli_writer *write;
     const void *context;
+    bool all;
 } job;
 
 static bm_status write_stream(const job *j, FILE *out, bm_error *err)
 {
     const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
     bm_page page = {.out = out,
+                    .all = j->all,
                     .colour = isatty(fileno(out)) && !(no_colour && *no_colour) &&
                               !(terminal && strcmp(terminal, "dumb") == 0)};
     BM_TRY(j->write(&page, j->context, err));
@@ -73,32 +76,58 @@ static bm_status replace_file(const job *j, mode_t mode, bm_error *err)
     return status;
 }
 
-static bool is_input(const bm_arguments *arguments, const struct stat *target)
+static bool is_at(const char *path, const struct stat *target)
 {
-    const char *const inputs[] = {arguments->operand, arguments->options->elf};
-    struct stat input;
-    for (size_t i = 0; i < BM_COUNT(inputs); i++)
-        if (inputs[i] && stat(inputs[i], &input) == 0 && same_file(&input, target))
-            return true;
-    return false;
+    struct stat file;
+    return path && stat(path, &file) == 0 && same_file(&file, target);
+}
+
+static bool is_input(const bm_arguments *arguments, const char *path, const struct stat *target)
+{
+    /* A configuration is read whole before --write-config brings it up to date. */
+    const bool is_rewrite = path == bm_argument_named(arguments, "write-config");
+    bool found = is_at(arguments->options->elf, target) ||
+                 is_at(bm_argument_named(arguments, "budget"), target) ||
+                 (!is_rewrite && is_at(arguments->options->config, target));
+    for (size_t i = 0; i < arguments->operands.count; i++)
+        found |= is_at(arguments->operands.items[i], target);
+    return found;
 }
 
 bm_status bm_cli_write(const bm_arguments *arguments, const char *path, bm_cli_writer *write,
                        const void *context, bm_error *err)
 {
     bm_progress_bar_clear(&arguments->options->progress);
-    const job j = {is_standard(path) ? "standard output" : path, write, context};
+    const job j = {bm_cli_is_standard(path) ? "standard output" : path, write, context,
+                   bm_argument_named(arguments, "all") != NULL};
     struct stat target;
-    if (is_standard(path))
+    if (bm_cli_is_standard(path))
         return write_stream(&j, stdout, err);
     if (stat(path, &target) != 0)
         return replace_file(&j, usual_mode(), err);
     if (!S_ISREG(target.st_mode))
         return write_and_close(&j, fopen(path, "we"), err);
-    if (is_input(arguments, &target))
+    if (is_input(arguments, path, &target))
         return bm_fail(err, BM_ERR_USAGE, BM_IN_FILE(path),
-                       "this is the input; choose another name for the output");
+                       "this is an input; choose another name for the output");
     return replace_file(&j, target.st_mode & 0777, err);
+}
+
+bm_status bm_cli_name_after(bm_result *result, const char *path, bm_error *err)
+{
+    if (!bm_cli_is_standard(path))
+        BM_NEED(result->file = bm_text_clean(&result->arena, path, strlen(path)), err);
+    return BM_OK;
+}
+
+void bm_cli_complain(const bm_error *err)
+{
+    fprintf(stderr, "busmeter: %s\n", err->message);
+}
+
+void bm_cli_warn_of(const char *subject, const char *warning)
+{
+    fprintf(stderr, "busmeter: warning: %s: %s\n", subject, warning);
 }
 
 void bm_cli_warn(const char *warning)
@@ -106,8 +135,9 @@ void bm_cli_warn(const char *warning)
     fprintf(stderr, "busmeter: warning: %s\n", warning);
 }
 
-void bm_cli_warn_all(const bm_texts *warnings)
+void bm_cli_warn_all(const bm_arguments *arguments, const bm_texts *warnings)
 {
+    bm_progress_bar_clear(&arguments->options->progress);
     for (size_t i = 0; i < warnings->count; i++)
         bm_cli_warn(warnings->items[i]);
 }
@@ -115,6 +145,6 @@ void bm_cli_warn_all(const bm_texts *warnings)
 bool bm_cli_shares_errors(const char *path)
 {
     struct stat out, errors;
-    return is_standard(path) && fstat(STDOUT_FILENO, &out) == 0 &&
+    return bm_cli_is_standard(path) && fstat(STDOUT_FILENO, &out) == 0 &&
            fstat(STDERR_FILENO, &errors) == 0 && same_file(&out, &errors);
 }

@@ -56,7 +56,7 @@ static bm_status run(const bm_arguments *arguments, bm_error *err)
                        "standard output shows the live view, so -o needs a file");
 
     const bm_label usual_output = dated_name();
-    bm_recorder_options options = {.device = arguments->operand,
+    bm_recorder_options options = {.device = arguments->operands.items[0],
                                    .output = output ? output : usual_output.text,
                                    .may_replace = output != NULL};
     if (baud)
@@ -68,7 +68,7 @@ static bm_status run(const bm_arguments *arguments, bm_error *err)
 
 const bm_command bm_record_command = {
     .name = "record",
-    .operand = "DEVICE",
+    .operands = "DEVICE",
     .summary = "a live view of a chip, saved as a capture",
     .details = "Reads a chip's capture from a serial port, a named pipe or standard input (-). "
                "Each byte is saved as it arrives, so Ctrl-C or a pulled cable loses nothing.",

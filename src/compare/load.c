@@ -137,10 +137,12 @@ static bm_status load(const bm_node *top)
     result->start_ps = bm_node_count(top, "start_ps");
     result->end_ps = bm_node_count(top, "end_ps");
     result->truncated = bm_node_bool(top, "truncated");
+    bm_load_runs(top);
     bm_load_buses(top);
     bm_load_chip(top);
     bm_load_cpu(top);
     bm_load_trace(top);
+    bm_load_worst_runs(top);
     return top->loader->status;
 }
 

@@ -185,6 +185,7 @@ static void load_slowest(const bm_node *node, bm_port *port)
         slow.id = bm_node_count_or_unknown(&item, "id");
         slow.has_id = slow.id != BM_UNKNOWN;
         load_address(&item, &slow);
+        slow.run = bm_load_run_index(&item, "run");
         bm_node_allocated(node, BM_PUSH(port->slowest, slow));
     }
 }
@@ -266,6 +267,7 @@ static void load_master(const bm_node *node, size_t master_count, bm_master *mas
     master->name = bm_node_text(node, "name");
     master->port = bm_node_text_or_unknown(node, "port");
     master->longest_wait_ps = bm_node_count_or_unknown(node, "longest_wait_start_ps");
+    master->longest_wait_run = bm_load_run_index(node, "longest_wait_run");
     master->parked_cycles = bm_node_count_or_unknown(node, "parked_cycles");
     if (!bm_node_has(node, "waited_behind"))
         return;

@@ -40,7 +40,7 @@ static bm_status lower_case(bm_arena *arena, bm_setting *setting, bm_error *err)
 {
     if (!setting->text)
         return BM_OK;
-    char *lower = bm_arena_text(arena, setting->text, strlen(setting->text));
+    char *lower = bm_arena_copy(arena, setting->text);
     BM_NEED(lower, err);
     for (char *next = lower; *next; next++)
         *next = bm_to_lower(*next);
@@ -192,15 +192,6 @@ static bm_status check_names_differ(const bm_config *config, bm_map *seen, bm_er
     return BM_OK;
 }
 
-/* A later version may have other keys, so the version is looked at before them. */
-static bm_status check_version(const bm_yaml *root, bm_error *err)
-{
-    for (size_t i = 0; root->kind == BM_YAML_MAP && i < root->count; i++)
-        if (strcasecmp(root->items[i].key, "version") == 0)
-            BM_TRY(bm_yaml_version(&root->items[i], BM_CONFIG_VERSION, err));
-    return BM_OK;
-}
-
 bm_status bm_config_load(bm_config *config, const char *path, bm_error *err)
 {
     enum { VERSION, PORTS, ARBITERS, RANGES, KEYS };
@@ -210,7 +201,7 @@ bm_status bm_config_load(bm_config *config, const char *path, bm_error *err)
     *config = (bm_config){0};
     BM_TRY(bm_yaml_load(&config->arena, path, &root, err));
     config->file = root.at.file;
-    BM_TRY(check_version(&root, err));
+    BM_TRY(bm_yaml_version(&root, BM_CONFIG_VERSION, err));
     BM_TRY(bm_yaml_fields(&root, "a configuration", keys, values, err));
     BM_TRY(read_buses(config, values[PORTS], values[ARBITERS], err));
     BM_TRY(read_ranges(config, values[RANGES], err));

@@ -118,8 +118,14 @@ bm_status bm_yaml_flag(const bm_yaml *node, bool *value, bm_error *err)
     return BM_OK;
 }
 
-bm_status bm_yaml_version(const bm_yaml *node, unsigned newest, bm_error *err)
+bm_status bm_yaml_version(const bm_yaml *root, unsigned newest, bm_error *err)
 {
+    const bm_yaml *node = NULL;
+    for (size_t i = 0; root->kind == BM_YAML_MAP && i < root->count; i++)
+        if (strcasecmp(root->items[i].key, "version") == 0)
+            node = &root->items[i];
+    if (!node)
+        return BM_OK;
     uint64_t version = newest;
     BM_TRY(bm_yaml_integer(node, &version, err));
     if (version == 0 || version > newest)

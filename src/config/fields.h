@@ -29,7 +29,8 @@ BM_MUST_CHECK bm_status bm_yaml_flag(const bm_yaml *node, bool *value, bm_error 
 /* The index in `choices`, which ends with NULL. */
 BM_MUST_CHECK bm_status bm_yaml_choice(const bm_yaml *node, const char *const *choices,
                                        size_t *index, bm_error *err);
-/* Fails unless the node is a version from 1 to `newest`. */
-BM_MUST_CHECK bm_status bm_yaml_version(const bm_yaml *node, unsigned newest, bm_error *err);
+/* Fails if the file has a `version` that is not from 1 to `newest`. Call it first, since a later
+ * version may have other keys. */
+BM_MUST_CHECK bm_status bm_yaml_version(const bm_yaml *root, unsigned newest, bm_error *err);
 
 #endif

@@ -53,7 +53,7 @@ static void add_by_range(bm_tally *tally, const bm_transaction *t, const bm_flow
     }
 }
 
-/* Of equally slow ones, the earliest are kept. */
+/* Most are too quick to be worth looking up their times. */
 static bool add_if_slow(bm_tally *tally, const bm_transaction *t, uint64_t latency)
 {
     bm_port *port = tally->port;
@@ -69,13 +69,7 @@ static bool add_if_slow(bm_tally *tally, const bm_transaction *t, uint64_t laten
         .has_id = tally->has_id[t->write],
         .has_address = tally->has_address[t->write],
     };
-    if (port->slowest.count < BM_SLOWEST_KEPT && !BM_PUSH(port->slowest, slow))
-        return false;
-    size_t at = port->slowest.count - 1;
-    for (; at > 0 && port->slowest.items[at - 1].latency < latency; at--)
-        port->slowest.items[at] = port->slowest.items[at - 1];
-    port->slowest.items[at] = slow;
-    return true;
+    return bm_port_note_slow(port, &slow);
 }
 
 bool bm_tally_add(bm_tally *tally, bm_port_counts *window, const bm_transaction *t)
@@ -99,16 +93,11 @@ bool bm_tally_add(bm_tally *tally, bm_port_counts *window, const bm_transaction 
            add_if_slow(tally, t, latency);
 }
 
-static int by_id(const void *a, const void *b)
-{
-    return BM_ORDER(((const bm_traffic *)a)->id, ((const bm_traffic *)b)->id);
-}
-
 void bm_tally_finish(bm_tally *tally)
 {
     for (size_t lane = 0; lane < BM_DIRECTIONS; lane++) {
         bm_flow_detail *detail = &tally->port->details[lane];
-        BM_SORT(detail->by_id, by_id);
+        BM_SORT(detail->by_id, bm_traffic_order);
         if (tally->port->total.flows[lane].bytes != BM_UNKNOWN)
             continue;
         for (size_t i = 0; i < detail->by_id.count; i++)

@@ -127,11 +127,6 @@ bm_status bm_chip_series_add(bm_chip_series *series, const bm_period *period,
     return BM_OK;
 }
 
-static const char *copy_name(bm_result *result, const char *name)
-{
-    return bm_arena_text(&result->arena, name, strlen(name));
-}
-
 static double mean_hz(const bm_period *period)
 {
     return BM_MAX(bm_period_rate(period, period->cycles), 0);
@@ -143,7 +138,7 @@ static bm_status finish_arbiter(bm_chip_series *series, bm_result *result, bm_er
     bm_arbiter *arbiter = bm_result_add_arbiter(result, series->description->bus, count);
     BM_NEED(arbiter, err);
     for (size_t i = 0; i < count; i++) {
-        arbiter->masters[i].name = copy_name(result, series->description->masters[i]);
+        arbiter->masters[i].name = bm_arena_copy(&result->arena, series->description->masters[i]);
         BM_NEED(arbiter->masters[i].name, err);
     }
     for (size_t i = 0; i < series->windows.count; i++) {
@@ -161,7 +156,7 @@ static bm_status finish_arbiter(bm_chip_series *series, bm_result *result, bm_er
 static bm_status finish_port(bm_chip_series *series, unsigned index, bm_result *result,
                              bm_error *err)
 {
-    const char *name = copy_name(result, series->description->ports[index]);
+    const char *name = bm_arena_copy(&result->arena, series->description->ports[index]);
     BM_NEED(name && BM_PUSH(result->ports, (bm_port){.identity.name = name, .protocol = "axi"}),
             err);
     bm_port *port = &BM_LAST(result->ports);

@@ -207,7 +207,7 @@ bm_status bm_cpu_capture_finish(bm_cpu_capture *capture, const char *elf, bm_res
     if (capture->build_id.size && !capture->several_builds) {
         const bm_build_id_text id =
             bm_build_id_hex(capture->build_id.bytes, capture->build_id.size);
-        result->cpu.build_id = bm_arena_text(&result->arena, id.text, strlen(id.text));
+        result->cpu.build_id = bm_arena_copy(&result->arena, id.text);
         BM_NEED(result->cpu.build_id, err);
     }
     BM_TRY(finish_timing(capture, result, err));

@@ -47,6 +47,7 @@ typedef struct {
     size_t thread_count;
     bm_timing_report *timings;
     size_t timing_count;
+    struct bm_worst **worst; /* for each report; see profile/figures.h */
 } bm_cpu_result;
 
 /* An event's count scaled from the time running to the time enabled, to the nearest whole number.

@@ -7,7 +7,7 @@
 static bool keep_name(const char **kept, const char *name, bm_arena *arena)
 {
     if (!*kept || strcmp(*kept, name) != 0)
-        *kept = bm_arena_text(arena, name, strlen(name));
+        *kept = bm_arena_copy(arena, name);
     return *kept != NULL;
 }
 

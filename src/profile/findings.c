@@ -49,7 +49,7 @@ static double share(uint64_t part, uint64_t whole)
 static const char *master_name(notes *n, const bm_arbiter *arbiter, size_t index)
 {
     const char *name = arbiter->masters[index].name;
-    const bool is_number = name[strspn(name, "0123456789")] == '\0';
+    const bool is_number = bm_master_is_unnamed(&arbiter->masters[index]);
     return is_number ? or_empty(n, bm_arena_printf(&n->arena, "master %s", name)) : name;
 }
 
@@ -85,14 +85,17 @@ static void note_master(notes *n, const bm_arbiter *arbiter, size_t index, const
     if (share(counts->wait_cycles, cycles) >= 0.05) {
         const uint64_t longest = counts->longest_wait_cycles;
         const bool has_time = master->longest_wait_ps != BM_UNKNOWN;
+        const char *run = has_time ? bm_result_run_file(n->result, master->longest_wait_run) : NULL;
         const bm_label length = longest == BM_UNKNOWN
                                     ? (bm_label){""}
                                     : bm_label_of("; longest %s cycle%s",
                                                   bm_label_count(longest).text, bm_plural(longest));
-        note(n, WAITED, share(counts->wait_cycles, cycles), "%s waited %s of the time%s%s%s%s%s",
-             name, bm_label_share(counts->wait_cycles, cycles).text, where,
+        note(n, WAITED, share(counts->wait_cycles, cycles),
+             "%s waited %s of the time%s%s%s%s%s%s%s", name,
+             bm_label_share(counts->wait_cycles, cycles).text, where,
              whom_behind(n, arbiter, index), length.text, has_time ? " at " : "",
-             has_time ? bm_label_moment(master->longest_wait_ps).text : "");
+             has_time ? bm_label_moment(master->longest_wait_ps).text : "", run ? " in " : "",
+             run ? run : "");
     }
     if (share(master->parked_cycles, cycles) >= 0.1)
         note(n, PARKED, share(master->parked_cycles, cycles),

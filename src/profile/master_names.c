@@ -12,15 +12,10 @@ typedef struct {
     size_t cost; /* lower is better */
 } label;
 
-static const char *name_at(const bm_identity *identity, size_t index)
-{
-    return index == 0 ? identity->name : identity->aliases.items[index - 1];
-}
-
 static bool has_part(const bm_identity *identity, const char *name, size_t length)
 {
     for (size_t i = 0; i <= identity->aliases.count; i++) {
-        const char *other = name_at(identity, i);
+        const char *other = bm_identity_name(identity, i);
         if (strncmp(other, name, length) == 0 && (other[length] == '.' || other[length] == '\0'))
             return true;
     }
@@ -48,7 +43,7 @@ static label best_label(const bm_result *result, const bm_arbiter *arbiter,
     const bm_identity *own = port_of(result, activity, master);
     label best = {own->name, strlen(own->name), SIZE_MAX};
     for (size_t i = 0; i <= own->aliases.count; i++) {
-        const char *name = name_at(own, i);
+        const char *name = bm_identity_name(own, i);
         size_t depth = 0;
         for (const char *part = name; *part; part += *part == '.', depth++) {
             const size_t length = strcspn(part, ".");

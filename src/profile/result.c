@@ -39,14 +39,26 @@ static void free_port(bm_port *port)
     free(port->waited_while.items);
 }
 
+void bm_result_remove(bm_result *result, bool is_arbiter, size_t index)
+{
+    if (is_arbiter) {
+        bm_arbiter *arbiter = &result->arbiters.items[index];
+        free_identity(&arbiter->identity);
+        free(arbiter->windows.items);
+        memmove(arbiter, arbiter + 1, (--result->arbiters.count - index) * sizeof *arbiter);
+    } else {
+        bm_port *port = &result->ports.items[index];
+        free_port(port);
+        memmove(port, port + 1, (--result->ports.count - index) * sizeof *port);
+    }
+}
+
 void bm_result_keep(bm_result *result, size_t ports, size_t arbiters)
 {
-    for (; result->ports.count > ports; result->ports.count--)
-        free_port(&BM_LAST(result->ports));
-    for (; result->arbiters.count > arbiters; result->arbiters.count--) {
-        free_identity(&BM_LAST(result->arbiters).identity);
-        free(BM_LAST(result->arbiters).windows.items);
-    }
+    while (result->ports.count > ports)
+        bm_result_remove(result, false, result->ports.count - 1);
+    while (result->arbiters.count > arbiters)
+        bm_result_remove(result, true, result->arbiters.count - 1);
 }
 
 void bm_result_free(bm_result *result)
@@ -58,6 +70,7 @@ void bm_result_free(bm_result *result)
     free(result->arbiters.items);
     free(result->warnings.items);
     free(result->findings.items);
+    free(result->runs.items);
     bm_arena_free(&result->arena);
     free(result);
 }
@@ -93,20 +106,15 @@ bm_arbiter *bm_result_add_arbiter(bm_result *result, const char *name, size_t ma
     return BM_PUSH(result->arbiters, arbiter) ? &BM_LAST(result->arbiters) : NULL;
 }
 
-static void add(uint64_t *sum, uint64_t more)
-{
-    *sum = *sum == BM_UNKNOWN || more == BM_UNKNOWN ? BM_UNKNOWN : *sum + more;
-}
-
 static void add_period(bm_period *sum, const bm_period *more)
 {
     if (sum->end_ps == 0)
         sum->start_ps = more->start_ps;
     sum->end_ps = more->end_ps;
-    add(&sum->measured_ps, more->measured_ps);
-    add(&sum->cycles, more->cycles);
-    add(&sum->reset_cycles, more->reset_cycles);
-    add(&sum->unknown_cycles, more->unknown_cycles);
+    bm_count_add(&sum->measured_ps, more->measured_ps);
+    bm_count_add(&sum->cycles, more->cycles);
+    bm_count_add(&sum->reset_cycles, more->reset_cycles);
+    bm_count_add(&sum->unknown_cycles, more->unknown_cycles);
 }
 
 void bm_flow_add(bm_flow *sum, const bm_flow *more)
@@ -114,19 +122,19 @@ void bm_flow_add(bm_flow *sum, const bm_flow *more)
     if (more->transactions && (!sum->transactions || more->latency_min < sum->latency_min))
         sum->latency_min = more->latency_min;
     sum->latency_max = BM_MAX(sum->latency_max, more->latency_max);
-    add(&sum->latency_sum, more->latency_sum);
-    add(&sum->transactions, more->transactions);
-    add(&sum->beats, more->beats);
-    add(&sum->bytes, more->bytes);
-    add(&sum->errors, more->errors);
+    bm_count_add(&sum->latency_sum, more->latency_sum);
+    bm_count_add(&sum->transactions, more->transactions);
+    bm_count_add(&sum->beats, more->beats);
+    bm_count_add(&sum->bytes, more->bytes);
+    bm_count_add(&sum->errors, more->errors);
 }
 
 void bm_port_counts_add(bm_port_counts *sum, const bm_port_counts *more)
 {
     add_period(&sum->period, &more->period);
-    add(&sum->busy_cycles, more->busy_cycles);
-    add(&sum->packets, more->packets);
-    add(&sum->stall_cycles, more->stall_cycles);
+    bm_count_add(&sum->busy_cycles, more->busy_cycles);
+    bm_count_add(&sum->packets, more->packets);
+    bm_count_add(&sum->stall_cycles, more->stall_cycles);
     for (size_t direction = 0; direction < BM_DIRECTIONS; direction++)
         bm_flow_add(&sum->flows[direction], &more->flows[direction]);
 }
@@ -135,15 +143,47 @@ void bm_arbiter_counts_add(bm_arbiter_counts *sum, const bm_arbiter_counts *more
                            size_t master_count)
 {
     add_period(&sum->period, &more->period);
-    add(&sum->owned_cycles, more->owned_cycles);
+    bm_count_add(&sum->owned_cycles, more->owned_cycles);
     for (size_t i = 0; i < master_count; i++) {
         bm_master_cycles *master = &sum->masters[i];
-        add(&master->owned_cycles, more->masters[i].owned_cycles);
-        add(&master->unrequested_cycles, more->masters[i].unrequested_cycles);
-        add(&master->wait_cycles, more->masters[i].wait_cycles);
+        bm_count_add(&master->owned_cycles, more->masters[i].owned_cycles);
+        bm_count_add(&master->unrequested_cycles, more->masters[i].unrequested_cycles);
+        bm_count_add(&master->wait_cycles, more->masters[i].wait_cycles);
         master->longest_wait_cycles =
             BM_MAX(master->longest_wait_cycles, more->masters[i].longest_wait_cycles);
     }
+}
+
+bool bm_port_note_slow(bm_port *port, const bm_slow_transaction *slow)
+{
+    if (port->slowest.count == BM_SLOWEST_KEPT && slow->latency <= BM_LAST(port->slowest).latency)
+        return true;
+    if (port->slowest.count < BM_SLOWEST_KEPT && !BM_PUSH(port->slowest, *slow))
+        return false;
+    size_t at = port->slowest.count - 1;
+    for (; at > 0 && port->slowest.items[at - 1].latency < slow->latency; at--)
+        port->slowest.items[at] = port->slowest.items[at - 1];
+    port->slowest.items[at] = *slow;
+    return true;
+}
+
+int bm_traffic_order(const void *a, const void *b)
+{
+    return BM_ORDER(((const bm_traffic *)a)->id, ((const bm_traffic *)b)->id);
+}
+
+int bm_overlap_order(const void *a, const void *b)
+{
+    const bm_overlap *x = a, *y = b;
+    return x->cycles != y->cycles ? BM_ORDER(y->cycles, x->cycles) : strcmp(x->port, y->port);
+}
+
+bool bm_identity_has_name(const bm_identity *identity, const char *name)
+{
+    for (size_t i = 0; i <= identity->aliases.count; i++)
+        if (strcmp(bm_identity_name(identity, i), name) == 0)
+            return true;
+    return false;
 }
 
 bool bm_identity_matches(const bm_identity *identity, const char *glob)
@@ -152,6 +192,11 @@ bool bm_identity_matches(const bm_identity *identity, const char *glob)
     for (size_t i = 0; i < identity->aliases.count && !matches; i++)
         matches = bm_text_glob(glob, identity->aliases.items[i]);
     return matches;
+}
+
+bool bm_master_is_unnamed(const bm_master *master)
+{
+    return master->name[strspn(master->name, "0123456789")] == '\0';
 }
 
 size_t bm_arbiter_blocker(const bm_arbiter *arbiter, size_t master)
@@ -164,17 +209,31 @@ size_t bm_arbiter_blocker(const bm_arbiter *arbiter, size_t master)
     return most;
 }
 
+bool bm_port_is_idle(const bm_port *port)
+{
+    return port->total.busy_cycles == 0 && bm_port_flow(&port->total).beats == 0;
+}
+
+bool bm_arbiter_is_idle(const bm_arbiter *arbiter)
+{
+    bool is_idle = arbiter->total.owned_cycles == 0;
+    for (size_t i = 0; i < arbiter->master_count; i++) {
+        const uint64_t waited = arbiter->total.masters[i].wait_cycles;
+        is_idle &= waited == 0 || waited == BM_UNKNOWN;
+    }
+    return is_idle;
+}
+
 static double speed_of(const bm_port_counts *window)
 {
     const bm_flow flow = bm_port_flow(window);
     return bm_period_rate(&window->period, flow.bytes == BM_UNKNOWN ? flow.beats : flow.bytes);
 }
 
-static bool is_whole(const bm_port_counts *window, uint64_t most_cycles)
+bool bm_period_is_whole(const bm_period *window, uint64_t most_cycles)
 {
-    const bm_period *period = &window->period;
-    return (period->reset_cycles == 0 || period->reset_cycles == BM_UNKNOWN) &&
-           period->cycles >= most_cycles / 2;
+    return (window->reset_cycles == 0 || window->reset_cycles == BM_UNKNOWN) &&
+           window->cycles >= most_cycles / 2;
 }
 
 bool bm_port_extremes(const bm_port *port, const bm_port_counts **best,
@@ -186,12 +245,12 @@ bool bm_port_extremes(const bm_port *port, const bm_port_counts **best,
     for (size_t i = 0; i < port->windows.count; i++)
         most_cycles = BM_MAX(most_cycles, windows[i].period.cycles);
     for (size_t i = 0; i < port->windows.count; i++)
-        any_whole |= is_whole(&windows[i], most_cycles);
+        any_whole |= bm_period_is_whole(&windows[i].period, most_cycles);
 
     *best = *worst = NULL;
     for (size_t i = 0; i < port->windows.count; i++) {
         const double speed = speed_of(&windows[i]);
-        if (speed < 0 || (any_whole && !is_whole(&windows[i], most_cycles)))
+        if (speed < 0 || (any_whole && !bm_period_is_whole(&windows[i].period, most_cycles)))
             continue;
         *best = !*best || speed > speed_of(*best) ? &windows[i] : *best;
         *worst = !*worst || speed < speed_of(*worst) ? &windows[i] : *worst;

@@ -12,6 +12,7 @@
 #include "busmeter/busmeter.h"
 #include "profile/cpu_result.h"
 #include "profile/histogram.h"
+#include "profile/tags.h"
 
 /* A figure that cannot be known: null in JSON. */
 #define BM_UNKNOWN UINT64_MAX
@@ -78,6 +79,7 @@ typedef struct {
     uint64_t start_ps, end_ps, latency;
     uint64_t id, address;
     bool write, has_id, has_address;
+    uint32_t run; /* in a merged result, whose times these are */
 } bm_slow_transaction;
 
 /* Cycles in which a port waited while a sibling port moved data: a hint, not a cause. */
@@ -101,6 +103,7 @@ typedef struct {
     uint64_t waiting_cycles;                    /* busy, with nothing moving */
     BM_VEC(bm_slow_transaction) slowest;        /* slowest first */
     BM_VEC(bm_overlap) waited_while;            /* longest first */
+    struct bm_worst *worst;                     /* see profile/figures.h */
 } bm_port;
 
 typedef struct {
@@ -119,6 +122,8 @@ typedef struct {
     uint64_t *waited_behind;  /* one for each master, or NULL if unknown */
     uint64_t longest_wait_ps; /* when the longest wait began */
     uint64_t parked_cycles;
+    uint32_t longest_wait_run; /* in a merged result */
+    struct bm_worst *worst;
 } bm_master;
 
 /* They add up to the arbiter's cycles. */
@@ -136,10 +141,26 @@ typedef struct {
     bm_cycle_split split;
 } bm_arbiter;
 
+/* The longest of a run's windows; 0 with none. */
+typedef struct {
+    uint64_t ps, cycles; /* the cycles are in reset or not */
+    bool is_whole_run;   /* there was only one, so it may have been cut short */
+} bm_window_length;
+
+/* One of the results that were merged. */
+typedef struct {
+    const char *file;
+    bm_tags tags;
+    bool truncated;
+    bm_window_length window;
+} bm_run;
+
 struct bm_result {
     bm_arena arena;
     const char *file;
-    const char *source; /* "vcd", "fst", "capture" or "rtems" */
+    const char *source; /* "vcd", "fst", "capture", "rtems" or "merge" */
+    bm_tags tags;
+    BM_VEC(bm_run) runs; /* empty unless it is merged */
     uint64_t start_ps, end_ps;
     bool truncated;
     BM_VEC(bm_port) ports;
@@ -158,24 +179,63 @@ bm_result *bm_result_new(const char *file, const char *source);
 BM_MUST_CHECK bm_status bm_result_say(bm_result *result, bm_texts *list, bm_error *err,
                                       const char *format, ...) BM_PRINTF(4, 5);
 
+/* The file of one of a merged result's runs; NULL if the result is not merged. */
+static inline const char *bm_result_run_file(const bm_result *result, size_t run)
+{
+    return run < result->runs.count ? result->runs.items[run].file : NULL;
+}
+
 /* Adds an arbiter, valid until the next is added, whose counts are 0 and whose masters are named
  * by number and have every other figure unknown. NULL when memory runs out. */
 bm_arbiter *bm_result_add_arbiter(bm_result *result, const char *name, size_t master_count);
 
-/* These add a later stretch to a sum that started zeroed. Anything plus unknown is unknown. */
+/* Anything plus unknown is unknown. */
+static inline void bm_count_add(uint64_t *sum, uint64_t more)
+{
+    *sum = *sum == BM_UNKNOWN || more == BM_UNKNOWN ? BM_UNKNOWN : *sum + more;
+}
+
+/* These add a later stretch to a sum that started zeroed. */
 void bm_flow_add(bm_flow *sum, const bm_flow *more);
 void bm_port_counts_add(bm_port_counts *sum, const bm_port_counts *more);
 void bm_arbiter_counts_add(bm_arbiter_counts *sum, const bm_arbiter_counts *more,
                            size_t master_count);
 
+/* For sorting: traffic by its ID, and overlaps longest first. */
+int bm_traffic_order(const void *a, const void *b);
+int bm_overlap_order(const void *a, const void *b);
+
+/* Keeps it if it is among the port's slowest; of equally slow ones, the first to come. False when
+ * memory runs out. */
+BM_MUST_CHECK bool bm_port_note_slow(bm_port *port, const bm_slow_transaction *slow);
+
+/* Removes one port or arbiter, keeping the order of the rest. */
+void bm_result_remove(bm_result *result, bool is_arbiter, size_t index);
 /* Removes all but the first so many ports and arbiters. */
 void bm_result_keep(bm_result *result, size_t ports, size_t arbiters);
 
+/* The name for index 0, then each alias. */
+static inline const char *bm_identity_name(const bm_identity *identity, size_t index)
+{
+    return index == 0 ? identity->name : identity->aliases.items[index - 1];
+}
+
+bool bm_identity_has_name(const bm_identity *identity, const char *name);
 /* Whether a glob matches the name or any alias. */
 bool bm_identity_matches(const bm_identity *identity, const char *glob);
 
+/* Whether it has only its line's number for a name. */
+bool bm_master_is_unnamed(const bm_master *master);
+
 /* The master behind which another waited longest, or SIZE_MAX for none. */
 size_t bm_arbiter_blocker(const bm_arbiter *arbiter, size_t master);
+
+bool bm_port_is_idle(const bm_port *port);
+bool bm_arbiter_is_idle(const bm_arbiter *arbiter);
+
+/* Whether a window is fit to judge a rate by: not cut short, and not partly in reset. `most_cycles`
+ * are those of the longest beside it. */
+bool bm_period_is_whole(const bm_period *window, uint64_t most_cycles);
 
 /* The windows that moved most and least, in bytes a second or else in beats. Those that are cut
  * short, or partly in reset, are left out while there are others. False if there is none. */

@@ -64,12 +64,6 @@ static uint64_t count_overlap(const bm_port_activity *waiter, const bm_port_acti
     return cycles;
 }
 
-static int longest_first(const void *a, const void *b)
-{
-    const bm_overlap *x = a, *y = b;
-    return x->cycles != y->cycles ? BM_ORDER(y->cycles, x->cycles) : strcmp(x->port, y->port);
-}
-
 static bm_status compare(finder *f, uint32_t index, const member *family, size_t size,
                          bm_error *err)
 {
@@ -85,7 +79,7 @@ static bm_status compare(finder *f, uint32_t index, const member *family, size_t
                                     count_overlap(own, &f->activity->ports[other->port])};
         BM_NEED(overlap.cycles == 0 || BM_PUSH(port->waited_while, overlap), err);
     }
-    BM_SORT(port->waited_while, longest_first);
+    BM_SORT(port->waited_while, bm_overlap_order);
     return BM_OK;
 }
 

@@ -31,7 +31,7 @@ typedef struct {
 
 static const char *copy_text(tally *sums, const char *text)
 {
-    return bm_arena_text(&sums->result->arena, text, strlen(text));
+    return bm_arena_copy(&sums->result->arena, text);
 }
 
 /* Overlapping spans can add up to more than any time. */

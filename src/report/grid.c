@@ -37,6 +37,22 @@ void bm_grid_cell(bm_grid *grid, const char *format, ...)
         grid->page->out_of_memory = true;
 }
 
+void bm_grid_append(bm_grid *grid, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *more = bm_arena_vprintf(&grid->arena, format, arguments);
+    va_end(arguments);
+    if (more && grid->cells.count > 0)
+        bm_grid_cell(grid, "%s%s", grid->cells.items[--grid->cells.count], more);
+    grid->page->out_of_memory |= !more;
+}
+
+void bm_grid_amount(bm_grid *grid, bm_amount amount, int figures)
+{
+    bm_grid_cell(grid, "%s", amount.value < 0 ? "-" : bm_label_amount(amount, figures).text);
+}
+
 void bm_grid_label(bm_grid *grid, bm_label label)
 {
     bm_grid_cell(grid, "%s", label.text);
@@ -167,4 +183,12 @@ void bm_page_say(bm_page *page, const char *lead, const char *format, ...)
     print_wrapped(page, lead, format, arguments);
     fputc('\n', page->out);
     va_end(arguments);
+}
+
+void bm_page_list(bm_page *page, const char *heading, const char *const *texts, size_t count)
+{
+    if (count > 0)
+        bm_page_heading(page, "%s", heading);
+    for (size_t i = 0; i < count; i++)
+        bm_page_say(page, "  - ", "%s", texts[i]);
 }

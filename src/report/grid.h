@@ -30,6 +30,10 @@ typedef struct {
  * Cells are added row by row, and the first row is the heading. */
 bm_grid bm_grid_start(bm_page *page, const char *layout);
 void bm_grid_cell(bm_grid *grid, const char *format, ...) BM_PRINTF(2, 3);
+/* Adds to the text of the last cell. */
+void bm_grid_append(bm_grid *grid, const char *format, ...) BM_PRINTF(2, 3);
+/* "-" for a negative one. */
+void bm_grid_amount(bm_grid *grid, bm_amount amount, int figures);
 void bm_grid_label(bm_grid *grid, bm_label label);
 /* With thousands separators; "-" for UINT64_MAX. */
 void bm_grid_count(bm_grid *grid, uint64_t count);
@@ -44,5 +48,7 @@ void bm_grid_finish(bm_grid *grid);
 void bm_page_heading(bm_page *page, const char *format, ...) BM_PRINTF(2, 3);
 /* `lead`, then the sentence, wrapped with a hanging indent as wide as `lead`. */
 void bm_page_say(bm_page *page, const char *lead, const char *format, ...) BM_PRINTF(3, 4);
+/* A heading and an item for each text; nothing if there are none. */
+void bm_page_list(bm_page *page, const char *heading, const char *const *texts, size_t count);
 
 #endif

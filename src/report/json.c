@@ -2,6 +2,7 @@
 
 #include "report/chip.h"
 #include "report/cpu_reports.h"
+#include "report/runs.h"
 #include "report/trace_report.h"
 
 #include <inttypes.h>
@@ -206,6 +207,8 @@ static void write_slowest(bm_json *json, const bm_port *port)
         bm_json_count(json, "end_ps", slow->end_ps);
         bm_json_count(json, "id", slow->has_id ? slow->id : BM_UNKNOWN);
         write_address(json, slow);
+        if (port->worst)
+            bm_json_count(json, "run", slow->run);
         bm_json_close(json);
     }
     bm_json_close(json);
@@ -307,6 +310,10 @@ static void write_master(bm_json *json, const bm_arbiter *arbiter, size_t index)
     bm_json_text(json, "port", master->port);
     write_master_counts(json, &arbiter->total.masters[index]);
     bm_json_count(json, "longest_wait_start_ps", master->longest_wait_ps);
+    if (master->worst)
+        bm_json_count(json, "longest_wait_run",
+                      master->longest_wait_ps == BM_UNKNOWN ? BM_UNKNOWN
+                                                            : master->longest_wait_run);
     bm_json_count(json, "parked_cycles", master->parked_cycles);
     if (master->waited_behind) {
         bm_json_array(json, "waited_behind", BM_JSON_ONE_LINE);
@@ -375,6 +382,7 @@ void bm_json_result(bm_json *json, const bm_result *result, bool with_windows)
     bm_json_count(json, "version", BM_RESULT_VERSION);
     bm_json_text(json, "file", result->file);
     bm_json_text(json, "source", result->source);
+    bm_json_tags(json, &result->tags);
     bm_json_count(json, "start_ps", result->start_ps);
     bm_json_count(json, "end_ps", result->end_ps);
     bm_json_bool(json, "truncated", result->truncated);
@@ -394,6 +402,7 @@ void bm_json_result(bm_json *json, const bm_result *result, bool with_windows)
     bm_report_chip_json(json, result);
     bm_json_cpu(json, &result->cpu);
     bm_json_trace(json, result->trace);
+    bm_json_runs(json, result);
 }
 
 void bm_report_json(FILE *out, const bm_result *result)

@@ -1,5 +1,8 @@
-/* Any bytes, as a saved result. It loads and can be reported, or is refused with its file named. */
+/* Any bytes, as a saved result. It loads and can be reported, compared and merged, or is refused
+ * with its file named. */
+#include "compare/diff.h"
 #include "compare/load.h"
+#include "compare/merge.h"
 #include "harness.h"
 #include "report/csv.h"
 #include "report/html/html.h"
@@ -21,6 +24,20 @@ static void report(const bm_result *result)
     fclose(out);
 }
 
+static void compare_and_merge(bm_result *result)
+{
+    const bm_diff_options options = bm_diff_defaults();
+    bm_error err;
+    bm_diff diff;
+    fuzz_expect(bm_diff_run(&diff, result, result, &options, &err) == BM_OK);
+    bm_diff_free(&diff);
+    bm_merge merge = {0};
+    if (bm_merge_add(&merge, result, "a", &err) == BM_OK &&
+        bm_merge_add(&merge, result, "b", &err) == BM_OK && bm_merge_finish(&merge, &err) == BM_OK)
+        report(merge.result);
+    bm_merge_free(&merge);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const char *path = fuzz_file(data, size);
@@ -29,10 +46,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     bm_error err;
     if (bm_input_open(path, (bm_progress){0}, &input, &err) != BM_OK)
         return 0;
-    if (bm_result_load(input, &result, &err) == BM_OK)
+    if (bm_result_load(input, &result, &err) == BM_OK) {
         report(result);
-    else
+        compare_and_merge(result);
+    } else {
         fuzz_expect_refusal(&err, path);
+    }
     bm_result_free(result);
     bm_input_close(input);
     return 0;

@@ -12,12 +12,12 @@ from wire import LONGEST_WAIT, WAITS, numbers, text
 class SharedBus:
     """Wishbone masters, first come by priority, that each move four bytes for a grant."""
 
-    def __init__(self, cycles=3000, masters=("cpu", "dma", "video")):
+    def __init__(self, cycles=3000, masters=("cpu", "dma", "video"), seed=1):
         self.masters = masters
         self.table = defaultdict(lambda: [0] * cycles)
         self.transactions = {name: [] for name in masters}  # (first cycle, last cycle, address)
         self.tenures = {name: [] for name in masters}  # (first cycle, cycles)
-        chance = random.Random(1)
+        chance = random.Random(seed)
         asks = {name: chance.randrange(2, 9) for name in masters}
         free = 0
         while (grant := max(free, min(asks.values()) + 1)) < cycles - 20:
@@ -61,6 +61,29 @@ OVERLAPPING_READS = """
     rresp:2   . . .  .  . . . . . 2
     rdata:32  .
 """
+
+
+def reads(*spans, cycles=40, failing=()):
+    """The table of a Wishbone port that reads four bytes in each (first cycle, last cycle)."""
+    table = {name: [0] * cycles for name in ("cyc", "stb", "ack", "err")}
+    for first, last in spans:
+        for cycle in range(first, min(last + 1, cycles)):
+            table["cyc"][cycle] = table["stb"][cycle] = 1
+        if last < cycles:
+            table["err" if last in failing else "ack"][last] = 1
+    return table | {"we": [0], "sel:4": [15], "adr:8": [0], "dat:32": [0]}
+
+
+def side_by_side(**tables):
+    """A recording with a port tb.NAME for each table."""
+    return clocked(
+        {
+            f"{name}_{signal}": values
+            for name, table in tables.items()
+            for signal, values in table.items()
+        }
+    )
+
 
 SPAN_NAME = "</script><b>copy"
 PEAK_WINDOW = 3777

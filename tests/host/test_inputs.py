@@ -104,6 +104,11 @@ def test_a_simulator_dumps_into_a_named_pipe(tool, simulator):
         finally:
             running.kill()
             os.close(early_reader)
+    (tool.folder / "dump.vcd").unlink()
+    (tool.folder / "dump.vcd").symlink_to("/dev/fd/3")
+    piped = f'{simulate} 3>&1 1>&2 | "$BUSMETER" analyze - -o piped.json'
+    subprocess.run(piped, shell=True, cwd=tool.folder, check=True, capture_output=True)
+    assert tool.analyze("piped.json")["ports"] == result["ports"]
     assert not result["truncated"]
     check(
         only(result["ports"]),

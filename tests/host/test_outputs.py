@@ -103,3 +103,9 @@ def test_idle_ports_and_inner_pairs_are_summed_up_unless_all_are_asked_for(tool)
 def test_no_ports_found_is_explained(tool):
     done = tool.run("analyze", clocked("count:4  0 1 2 3"))
     assert "--config" in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("variable", ["SLURM_CPUS_PER_TASK", "NSLOTS"])
+def test_threads_follow_a_schedulers_allocation(tool, monkeypatch, variable):
+    monkeypatch.setenv(variable, "1")
+    assert "(here 1)" in tool.output("analyze", "--help")

@@ -1,5 +1,7 @@
 """`busmeter ports`, and a configuration that pins or adds to what discovery finds."""
 
+from pathlib import Path
+
 import pytest
 from host.tool import by_name, check
 from host.waves import Wave
@@ -153,3 +155,12 @@ def test_a_mistake_is_refused_with_its_line_and_the_closest_name(tool, kind, ent
     message = tool.refusal("analyze", design(), "--config", config)
     for word in ["bus.yaml:2", *words]:
         assert word in message
+
+
+def test_version_1_still_opens(tool):
+    buses = configured(tool, (Path(__file__).parents[1] / "data/config-v1.yaml").read_text())
+    assert sorted(buses) == ["encoded", "tb.gnt", "tb.s[1]", "tb.wb", "words"]
+    check(buses["tb.wb"], reset="tb.hold", reset_cycles=2)
+    check(buses["words"], reset=None, stream={"beats": 3, "bytes": 6, "stall_cycles": 2})
+    check(buses["tb.gnt"], masters=[{"name": "cpu"}, {"name": "dma", "wait_cycles": 3}])
+    assert [master["owned_cycles"] for master in buses["encoded"]["masters"]] == [1, 0, 2, 0]

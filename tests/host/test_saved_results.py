@@ -50,7 +50,7 @@ def test_nothing_is_lost(tool, recording):
         assert tool.run("analyze", "run.json", "--format", form).stdout == fresh.stdout
 
 
-@pytest.mark.parametrize("sample", ["wave", "chip"])
+@pytest.mark.parametrize("sample", ["wave", "chip", "merged"])
 def test_version_1_still_opens_with_every_key(tool, sample):
     stored = DATA / f"result-v1-{sample}.json"
     check(tool.analyze(stored), **json.loads(stored.read_text()))
@@ -96,6 +96,9 @@ def test_a_name_cannot_steer_the_terminal(tool):
         ("wave", "ports.0.slowest.0.address", "here", "slowest[0].address must be like"),
         ("wave", "arbiters.0.windows.1.masters.0", ..., "windows[1].masters must have an entry"),
         ("wave", "arbiters.0.masters.0.waited_behind.0", ..., "must have an entry for each master"),
+        ("merged", "ports.0.slowest.0.run", 2, "slowest[0].run is not one of the runs"),
+        ("merged", "worst_runs.0", ..., "worst_runs[8] is missing"),
+        ("merged", "tags.commit", 7, "tags.commit must be text"),
         ("chip", "capture.masters.0", ..., "capture.masters must have an entry for each master"),
         ("chip", "cpu.threads.0.counters.events", [{}] * 5, "counters.events is too long"),
         ("chip", "cpu.threads.0.profile.samples", 0, "sites does not add up to the samples"),

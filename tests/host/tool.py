@@ -40,6 +40,18 @@ class Tool:
     def json(self, command, source, *options):
         return json.loads(self.output(command, source, "--format", "json", *options))
 
+    def verdict(self, command, source, *options):
+        """The JSON of `check` or `diff`, which its exit code must agree with."""
+        done = self.run(command, source, "--format", "json", *options)
+        assert done.returncode in (0, 1), done.stderr
+        verdict = json.loads(done.stdout)
+        assert verdict["passed"] == (done.returncode == 0)
+        return verdict
+
+    def save(self, name, source, *options):
+        self.output("analyze", source, "-o", name, *options)
+        return name
+
     def analyze(self, source, *options):
         return self.json("analyze", source, *options)
 

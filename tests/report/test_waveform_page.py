@@ -1,7 +1,7 @@
 """The report of a waveform, in a browser."""
 
 import pytest
-from host.scenes import SharedBus
+from host.scenes import SharedBus, reads, side_by_side
 from host.tool import by_name
 from host.waves import clocked
 from report.reader import number
@@ -171,3 +171,16 @@ def test_a_saved_result(open_report, tool):
     for place in "#ports", "#latency", "#slowest", "Who waited behind whom":
         assert saved.rows(place) == fresh.rows(place)
     assert "--window" in saved.page.locator("#time").text_content()
+
+
+def test_a_merged_result_names_its_worst_runs(open_report, tool):
+    for name, last in ("quick", 3), ("slow", 9):
+        tool.save(
+            f"{name}.json", side_by_side(cpu=reads((1, last))), "--tag", f"test={MARKUP}{name}"
+        )
+    tool.output("merge", "quick.json", "slow.json", "-o", "all.json")
+    report = open_report("all.json")
+    (row,) = [row for row in report.rows("#runs") if row["Figure"] == "latency"]
+    assert (number(row["Worst"].split()[0]), row["Run"]) == (8, "slow.json")
+    assert row["Tags"] == f"test={MARKUP}slow"
+    assert report.column("#slowest", "Run") == ["slow.json", "quick.json"]

@@ -27,8 +27,7 @@ static place *find_place(chip_tracks *chip, uint64_t parent, const char *name)
     uint32_t *index = bm_map_at(&chip->indexes, bm_hash_bytes(parent, name, strlen(name)));
     if (index && *index != BM_NONE)
         return &chip->places.items[*index];
-    const place added = {.row.parent = parent,
-                         .row.name = bm_arena_text(&chip->names, name, strlen(name))};
+    const place added = {.row.parent = parent, .row.name = bm_arena_copy(&chip->names, name)};
     if (!index || !added.row.name || !BM_PUSH(chip->places, added)) {
         chip->tracks->out_of_memory = true;
         return NULL;

@@ -1,7 +1,6 @@
 /* One line for each port. */
 #include "report/table/sections.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* What an arbiter calls the port, if its own name does not say so already; or NULL. */
@@ -44,18 +43,13 @@ static bm_grid start_grid(const bm_listing *l, const char *one_clock, const char
     return grid;
 }
 
-static uint64_t p99_of(bm_page *page, const bm_port *port, const bm_flow *flow)
+static uint64_t p99_of(const bm_port *port, const bm_flow *flow)
 {
-    bm_histogram both = {0};
-    for (size_t lane = 0; lane < BM_DIRECTIONS; lane++) {
-        const bm_u64s *counts = &port->details[lane].latencies.counts;
-        for (size_t i = 0; i < counts->count; i++)
-            page->out_of_memory |=
-                !bm_histogram_add(&both, bm_histogram_floor(i), counts->items[i]);
-    }
-    const uint64_t p99 = bm_histogram_quantile(&both, 990, flow->latency_min, flow->latency_max);
-    free(both.counts.items);
-    return port->has_detail && flow->transactions > 0 ? p99 : BM_UNKNOWN;
+    if (!port->has_detail || flow->transactions == 0)
+        return BM_UNKNOWN;
+    return bm_histograms_quantile(&port->details[BM_READ].latencies,
+                                  &port->details[BM_WRITE].latencies, 990, flow->latency_min,
+                                  flow->latency_max);
 }
 
 void bm_table_ports(const bm_listing *l)
@@ -73,7 +67,7 @@ void bm_table_ports(const bm_listing *l)
         bm_grid_count(&grid, port->total.flows[BM_READ].transactions);
         bm_grid_count(&grid, port->total.flows[BM_WRITE].transactions);
         bm_cell_mean(&grid, flow.latency_sum, flow.transactions);
-        bm_grid_count(&grid, p99_of(l->page, port, &flow));
+        bm_grid_count(&grid, p99_of(port, &flow));
         bm_grid_count(&grid, flow.transactions ? flow.latency_max : BM_UNKNOWN);
         if (flow.transactions > 0 && flow.latency_sum != BM_UNKNOWN && port->identity.clock_hz > 0)
             bm_grid_cell(&grid, "%s%s", port->identity.clock_varies ? "~" : "",

@@ -28,6 +28,7 @@ void bm_table_traffic(const bm_listing *listing);
 void bm_table_siblings(const bm_listing *listing);
 void bm_table_slowest(const bm_listing *listing);
 void bm_table_windows(const bm_listing *listing);
+void bm_table_worst_runs(const bm_listing *listing);
 
 /* Cells that several sections have; each is "-" if it is unknown. */
 void bm_cell_megabytes(bm_grid *grid, const bm_period *period, uint64_t bytes);

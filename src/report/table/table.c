@@ -41,24 +41,19 @@ static int most_contended_first(const void *a, const void *b)
     return bm_text_natural_order(x->identity.name, y->identity.name);
 }
 
-static bool is_idle(const bm_port *port)
-{
-    return port->total.busy_cycles == 0 && bm_port_flow(&port->total).beats == 0;
-}
-
 static bool list_buses(bm_listing *l, left_out *left)
 {
     const bool all = l->page->all;
     for (size_t i = 0; i < l->result->ports.count; i++) {
         const bm_port *port = &l->result->ports.items[i];
-        if (!all && (port->identity.inner || is_idle(port)))
+        if (!all && (port->identity.inner || bm_port_is_idle(port)))
             ++*(port->identity.inner ? &left->inner_ports : &left->idle_ports);
         else if (port->is_stream ? !BM_PUSH(l->streams, port) : !BM_PUSH(l->ports, port))
             return false;
     }
     for (size_t i = 0; i < l->result->arbiters.count; i++) {
         const bm_arbiter *arbiter = &l->result->arbiters.items[i];
-        const bool is_unused = arbiter->total.owned_cycles == 0 && total_wait(arbiter) == 0;
+        const bool is_unused = bm_arbiter_is_idle(arbiter);
         if (!all && (arbiter->identity.inner || is_unused))
             ++*(is_unused ? &left->idle_arbiters : &left->other_arbiters);
         else if (!BM_PUSH(l->arbiters, arbiter))
@@ -114,20 +109,17 @@ static void print_title(bm_listing *l)
     if (first && l->has_one_clock && first->clock_hz > 0)
         clock = bm_label_of(" at %s%s", first->clock_varies ? "a mean " : "",
                             bm_label_hz(first->clock_hz).text);
-    bm_page_say(
-        l->page, "", "%s%s%s%s%s%s", result->file, length.text, result->start_ps ? " from " : "",
-        result->start_ps ? bm_label_moment(result->start_ps).text : "", cycles.text, clock.text);
+    bm_arena arena = {0};
+    const char *title = bm_tags_after(&result->tags, &arena, result->file);
+    l->page->out_of_memory |= !title;
+    bm_page_say(l->page, "", "%s%s%s%s%s%s", title ? title : "", length.text,
+                result->start_ps ? " from " : "",
+                result->start_ps ? bm_label_moment(result->start_ps).text : "", cycles.text,
+                clock.text);
+    bm_arena_free(&arena);
     if (l->scope_length > 0)
         bm_page_say(l->page, "", "Names in the tables are under %.*s", (int)l->scope_length - 1,
                     l->scope);
-}
-
-static void print_sentences(bm_page *page, const char *heading, const bm_texts *sentences)
-{
-    if (sentences->count > 0)
-        bm_page_heading(page, "%s", heading);
-    for (size_t i = 0; i < sentences->count; i++)
-        bm_page_say(page, "  - ", "%s", sentences->items[i]);
 }
 
 static void print_left_out(bm_page *page, const left_out *left)
@@ -163,7 +155,7 @@ void bm_report_table(bm_page *page, const bm_result *result)
         cut(&l.arbiters.count, MOST_ARBITERS, &left.other_arbiters);
     }
     print_title(&l);
-    print_sentences(page, "Findings", &result->findings);
+    bm_page_list(page, "Findings", result->findings.items, result->findings.count);
     bm_table_ports(&l);
     bm_table_streams(&l);
     bm_table_arbiters(&l);
@@ -175,8 +167,9 @@ void bm_report_table(bm_page *page, const bm_result *result)
     bm_report_chip_table(page, result);
     bm_table_cpu(page, &result->cpu);
     bm_table_trace(page, result->trace);
+    bm_table_worst_runs(&l);
     print_left_out(page, &left);
-    print_sentences(page, "Warnings", &result->warnings);
+    bm_page_list(page, "Warnings", result->warnings.items, result->warnings.count);
     free(l.ports.items);
     free(l.streams.items);
     free(l.arbiters.items);

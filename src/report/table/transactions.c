@@ -100,8 +100,10 @@ void bm_table_slowest(const bm_listing *l)
     if (all.count == 0)
         return;
     bm_page_heading(l->page, "Slowest transactions");
-    bm_grid grid = bm_grid_start(l->page, "nlrrrrr");
-    bm_grid_cells(&grid, "port||cycles|start|end|ID|address");
+    const bool is_merged = l->result->runs.count > 0;
+    bm_grid grid = bm_grid_start(l->page, is_merged ? "nlrrrrrn" : "nlrrrrr");
+    bm_grid_cells(&grid, is_merged ? "port||cycles|start|end|ID|address|run"
+                                   : "port||cycles|start|end|ID|address");
     for (size_t i = 0; i < all.count; i++) {
         const bm_slow_transaction *slow = all.items[i].transaction;
         bm_grid_cell(&grid, "%s", bm_listing_name(l, all.items[i].port->identity.name));
@@ -112,6 +114,8 @@ void bm_table_slowest(const bm_listing *l)
         bm_grid_label(&grid, slow->has_id ? bm_label_of("%" PRIu64, slow->id) : (bm_label){"-"});
         bm_grid_label(&grid, slow->has_address ? bm_label_of("0x%08" PRIx64, slow->address)
                                                : (bm_label){"-"});
+        if (is_merged)
+            bm_grid_cell(&grid, "%s", bm_result_run_file(l->result, slow->run));
     }
     bm_grid_finish(&grid);
 }

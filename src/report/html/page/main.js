@@ -9,6 +9,7 @@ import { addLatency } from "./latency.js";
 import { Model } from "./model.js";
 import { addOverTime } from "./over_time.js";
 import { repaintPlots } from "./plot.js";
+import { addWorstRuns, tagsOf } from "./runs.js";
 import { addSlowest } from "./slowest.js";
 import { TimeAxis } from "./time_axis.js";
 import { addTrace } from "./trace.js";
@@ -18,6 +19,7 @@ const SOURCE_NAMES = {
     fst: "FST waveform",
     capture: "Capture from a chip",
     rtems: "RTEMS profiling report",
+    merge: "Merged results",
 };
 
 function addHeader({ result }) {
@@ -28,6 +30,7 @@ function addHeader({ result }) {
         result.ports.length > 0 && countOf(result.ports.length, "port"),
         result.arbiters.length > 0 && countOf(result.arbiters.length, "arbiter"),
         result.truncated && "cut short",
+        ...tagsOf(result),
     ];
     const name = result.file.split("/").at(-1);
     document.title = `${name} · busmeter`;
@@ -67,6 +70,7 @@ function buildPage() {
     addLatency(model);
     addContention(model, axis);
     addSlowest(model, axis);
+    addWorstRuns(model);
     addClockCurves(model, axis);
     addCpus(model);
     addTrace(model, axis);

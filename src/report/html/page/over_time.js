@@ -161,7 +161,7 @@ function missingNote(model) {
 
 export function addOverTime(model, axis) {
     const hasBuses = model.ports.length + model.arbiters.length > 0;
-    if (!hasBuses && !model.data.lanes) return;
+    if ((!hasBuses && !model.data.lanes) || axis.isMerged) return;
     const charts = el("div", {});
     const hint = el(
         "p",

@@ -22,17 +22,20 @@ function slowestColumns(model, axis) {
             value: (slow) => slow.address && Number(slow.address),
             cell: (slow) => slow.address,
         },
+        ...(axis.isMerged ? [keyColumn("Run", "file", { words: true })] : []),
     ];
 }
 
 export function addSlowest(model, axis) {
     if (!model.ports.some((port) => port.slowest?.length > 0)) return;
     const content = el("div", {});
-    const definition = "The longest latencies of the chosen ports. Click a start to zoom there.";
+    const hint = axis.isMerged ? "Times are those of each run." : "Click a start to zoom there.";
+    const definition = `The longest latencies of the chosen ports. ${hint}`;
     section("slowest", "Slowest transactions", note(definition), content);
     model.follow(() => {
         const rows = model.chosenPorts
             .flatMap((port) => (port.slowest ?? []).map((slow) => ({ ...slow, port: port.name })))
+            .map((slow) => ({ ...slow, file: model.result.runs?.[slow.run].file }))
             .sort((a, b) => b.latency - a.latency || a.start_ps - b.start_ps)
             .slice(0, SLOWEST_LISTED);
         fill(content, rows.length > 0 && tableOf(slowestColumns(model, axis), rows));

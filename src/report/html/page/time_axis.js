@@ -35,6 +35,8 @@ export class TimeAxis {
     #asked = null;
 
     constructor(model) {
+        // Its times are those of single runs, which are not drawn.
+        this.isMerged = "runs" in model.result;
         this.whole = wholeRange(model);
         this.windowLength = typicalWindow(model.data.series.grids);
         this.range = this.whole;
@@ -70,7 +72,7 @@ export class TimeAxis {
 
     // A time in a table, which leads to its place in the charts.
     link(from, to = from, beside = undefined) {
-        if (from == null) return formatMoment(null);
+        if (from == null || this.isMerged) return formatMoment(from);
         return button(formatMoment(from), () => this.visit(from, to, beside), { class: "link" });
     }
 

@@ -1,0 +1,133 @@
+"""Runs every `sh` and `console` block of the manual, and every example of --help.
+
+A block runs in a folder that has the files which the manual speaks of, made from the demo design
+and the example system. Viewers and `make` are stood in for; see STAND_INS.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from host import rtems_samples
+
+ROOT = Path(__file__).parents[2]
+BUILD = Path(os.environ["BUSMETER"]).parent
+PAGES = [
+    ROOT / "README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("examples/*/README.md")),
+]
+COMMANDS = ["analyze", "ports", "clock", "check", "diff", "merge", "record"]
+
+STAND_INS = {
+    # The targets are run by .ci/run or by hand, and some run this test. Here each must exist.
+    "make": 'for word; do case $word in *=*) ;; *) grep -q "^$word:" targets;; esac; done',
+    "gtkwave": 'grep -q "^\\[dumpfile\\]" "$1"',
+    "surfer": 'grep -q "^load_file" "$2"',
+    "flamegraph.pl": "grep -E ' [0-9]+$'",
+    "obj_dir/Vtop": f"vvp -n {BUILD}/demo/demo.vvp +dump=dump.vcd",
+}
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.S | re.M)
+
+
+def shell(script, folder):
+    path = f"{folder}:{BUILD}:{os.environ['PATH']}"
+    done = subprocess.run(
+        ["bash", "-euo", "pipefail", "-c", script],
+        cwd=folder,
+        env=os.environ | {"PATH": path, "HOME": str(folder)},
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("files")
+    for name, script in STAND_INS.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(f"#!/bin/sh -e\n{script}\n")
+        (folder / name).chmod(0o755)
+    rules = subprocess.run(["make", "-pq", "clean"], cwd=ROOT, capture_output=True, text=True)
+    (folder / "targets").write_text(rules.stdout)
+    (folder / "console.log").write_text(rtems_samples.TEXT)
+    (folder / "budget.yaml").write_text(blocks(ROOT / "docs/regression.md", "yaml")[0])
+    setup = f"""
+        ln -s {BUILD} build
+        cp build/soc/run.bmc build/soc/firmware.elf .
+        vcd2fst build/demo/demo.vcd run.fst
+        ln -s run.fst soc.fst
+        build/soc/soc_sim build/soc/windows.elf --argument 8000 --capture sim.bmc --wave sim.fst
+        busmeter analyze run.fst --window 10us -o run.json
+        mkdir runs
+        cp run.json old.json
+        cp run.json runs/0.json
+    """
+    shell(setup, folder)
+    return folder
+
+
+@pytest.fixture
+def run(files, tmp_path):
+    """Runs a script in a folder of its own. A serial port is a pipe that gives a capture."""
+    folder = shutil.copytree(files, tmp_path / "files", symlinks=True)
+    return lambda script: shell(re.sub(r"/dev/tty\w+", f"<(cat {files}/run.bmc)", script), folder)
+
+
+def cases(language):
+    return [
+        pytest.param(block, id=f"{page.relative_to(ROOT)}-{index}")
+        for page in PAGES
+        for index, block in enumerate(blocks(page, language))
+    ]
+
+
+@pytest.mark.parametrize("block", cases("sh"))
+def test_a_block_of_commands(run, block):
+    run(block)
+
+
+@pytest.mark.parametrize("block", cases("console"))
+def test_a_command_prints_what_is_shown(run, block):
+    command, *shown = block.splitlines()
+    first = blocks(ROOT / "docs/trace-underrun.md", "sh")[0]
+    printed = [line.split() for line in run(first + command.removeprefix("$ ")).splitlines()]
+    for line in shown:
+        assert line == "..." or line.split() in printed
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_examples_of_help(run, command):
+    examples = run(f"busmeter {command} --help").split("examples:\n")[1]
+    assert f"busmeter {command} " in examples
+    run(examples)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_what_a_page_mentions_exists(run, page):
+    text = re.sub(r"```.*?```", "", page.read_text(), flags=re.S)
+    for target in re.findall(r"`make ([a-z-]+)", text):
+        run(f"make {target}")
+    for command, rest in re.findall(r"`busmeter ([a-z]+)([^`]*)`", text):
+        usage = run(f"busmeter {command} --help")
+        assert [flag for flag in re.findall(r"--[a-z-]+", rest) if flag not in usage] == []
+    for link, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / link if link else page
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+def test_the_library_page_shows_the_example_that_is_built():
+    (program,) = blocks(ROOT / "docs/library.md", "c")
+    assert (ROOT / "examples/library/bytes_read.c").read_text().endswith(program)
