@@ -30,6 +30,14 @@ static bm_trend trend_of(const bm_change *change, const bm_tolerance *tolerance)
     return bm_figure_is_worse(change->figure, change->after, change->before) ? BM_WORSE : BM_BETTER;
 }
 
+/* Counts are means for a run, so that nights with more runs and with fewer can be compared. */
+static double value_of(bm_figure figure, const bm_subject *subject)
+{
+    const double value = bm_figure_value(figure, subject, BM_WHOLE_RUN);
+    const size_t runs = bm_figures[figure].unit == BM_IN_ITEMS ? subject->result->runs.count : 0;
+    return runs > 1 ? value / (double)runs : value;
+}
+
 static bm_status compare_subjects(const comparison *c, bm_subject before, bm_subject after)
 {
     bm_diff *diff = c->diff;
@@ -41,12 +49,8 @@ static bm_status compare_subjects(const comparison *c, bm_subject before, bm_sub
         if (after.kind == BM_MAPPED_PORT &&
             (after.part == BM_BOTH_DIRECTIONS) != (figure == BM_ORPHANS))
             continue;
-        bm_change change = {after,
-                            name,
-                            figure,
-                            bm_figure_value(figure, &before, BM_WHOLE_RUN),
-                            bm_figure_value(figure, &after, BM_WHOLE_RUN),
-                            BM_SAME};
+        bm_change change = {
+            after, name, figure, value_of(figure, &before), value_of(figure, &after), BM_SAME};
         diff->unmeasured += (change.before < 0) != (change.after < 0);
         if (change.before < 0 || change.after < 0)
             continue;

@@ -5,13 +5,17 @@ and the example system. Viewers and `make` are stood in for; see STAND_INS.
 """
 
 import os
+import pty
 import re
 import shutil
 import subprocess
+import termios
+import threading
 from pathlib import Path
 
 import pytest
 from host import rtems_samples
+from host.test_record import wait_until
 
 ROOT = Path(__file__).parents[2]
 BUILD = Path(os.environ["BUSMETER"]).parent
@@ -76,11 +80,31 @@ def files(tmp_path_factory):
     return folder
 
 
+def serial_port(folder):
+    """The name of a pseudo-terminal that gives a capture, and is unplugged once that is saved."""
+    chip_end, port = pty.openpty()
+    sent = (folder / "run.bmc").read_bytes() + os.ttyname(port).encode()
+
+    def send():
+        wait_until(lambda: not termios.tcgetattr(port)[3] & termios.ICANON)
+        with open(chip_end, "wb") as chip:
+            chip.write(sent)
+            chip.flush()
+            wait_until(lambda: any(file.read_bytes() == sent for file in folder.glob("*.bmc")))
+
+    threading.Thread(target=send, daemon=True).start()
+    return os.ttyname(port)
+
+
 @pytest.fixture
 def run(files, tmp_path):
-    """Runs a script in a folder of its own. A serial port is a pipe that gives a capture."""
+    """Runs a script in a folder of its own."""
     folder = shutil.copytree(files, tmp_path / "files", symlinks=True)
-    return lambda script: shell(re.sub(r"/dev/tty\w+", f"<(cat {files}/run.bmc)", script), folder)
+
+    def run_script(script):
+        return shell(re.sub(r"/dev/tty\w+", lambda _: serial_port(folder), script), folder)
+
+    return run_script
 
 
 def cases(language):

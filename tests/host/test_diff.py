@@ -147,3 +147,9 @@ def test_per_cpu_times(tool):
     verdict = tool.verdict("diff", old, new)
     assert moved(verdict) == {"interrupt_time": (450_000, 500_000, "worse")}
     check(verdict, vanished=["CPU 3"], appeared=["CPU 1"])
+
+
+def test_nights_with_more_runs_and_with_fewer_are_alike(tool):
+    wave = side_by_side(cpu=reads((1, 11), (20, 30), failing=[30]))
+    tool.output("merge", *(tool.save(f"{i}.json", wave) for i in range(3)), "-o", "all.json")
+    check(tool.verdict("diff", "0.json", "all.json", "--strict", "--tolerance=0%"), passed=True)

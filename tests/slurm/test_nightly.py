@@ -42,7 +42,7 @@ def test_a_broken_budget(cluster, tmp_path):
 
 
 def test_a_killed_task_is_reported(cluster, tmp_path):
-    """Seed 2's simulator is made to hang after its last line, which leaves a dump that looks whole."""
+    """Seed 2's simulator hangs after its last line, which leaves a dump that looks whole."""
     folder, hanging = tmp_path / "night", tmp_path / "hanging"
     real = cluster.ask("sh", "-c", "command -v vvp")
     hang = f'[ "$SLURM_ARRAY_TASK_ID" != 2 ] || {{ touch {hanging}; sleep 300; }}'
