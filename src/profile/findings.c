@@ -147,8 +147,7 @@ static void note_port(notes *n, const bm_port *port)
     const uint64_t cycles = port->total.period.cycles;
     note_starved(n, port);
     if (flow.errors > 0 && flow.errors != BM_UNKNOWN)
-        note(n, ERRORS, share(flow.errors, flow.transactions),
-             "%s got %s error response%s in %s transactions", name,
+        note(n, ERRORS, (double)flow.errors, "%s got %s error response%s in %s transactions", name,
              bm_label_count(flow.errors).text, bm_plural(flow.errors),
              bm_label_count(flow.transactions).text);
     if (port->is_stream && share(port->total.stall_cycles, cycles) >= 0.2)

@@ -1,5 +1,7 @@
 #include "report/diff_reports.h"
 
+#include <math.h>
+
 enum { MOST_ROWS = 20 };
 
 static bm_label relative_change(const bm_change *change)
@@ -7,8 +9,9 @@ static bm_label relative_change(const bm_change *change)
     if (change->before == change->after || change->before == 0)
         return (bm_label){""};
     const double percent = 100 * (change->after - change->before) / change->before;
-    return bm_label_of("%c%s%%", percent < 0 ? '-' : '+',
-                       bm_label_number(percent < 0 ? -percent : percent).text);
+    if (fabs(percent) < 0.01)
+        return bm_label_of("%+.1g%%", percent);
+    return bm_label_of("%c%s%%", percent < 0 ? '-' : '+', bm_label_number(fabs(percent)).text);
 }
 
 static void print_changes(bm_page *page, const bm_diff *diff, bm_trend trend, const char *heading)

@@ -38,8 +38,7 @@ void bm_table_latency(const bm_listing *l)
             if (grid.cells.count == 0) {
                 bm_page_heading(l->page, "Where the latency goes, in mean cycles; beats a burst; "
                                          "transactions open at once");
-                bm_grid_cells(&grid,
-                              "port||total|accept|response|transfer|stalled|beats|open|peak");
+                bm_grid_cells(&grid, "port||total|accept|response|transfer|held|beats|open|peak");
             }
             add_latency_row(&grid, port, lane, name);
             name = "";
