@@ -4,6 +4,8 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +13,7 @@
 #include <unistd.h>
 
 /* Reading one page of a file maps its neighbours too, in aligned groups of this size. */
-enum { MAPPED_TOGETHER = 64 * 1024 };
+enum { GROUP_BYTES = 64 * 1024, MOST_MAPPED_GROUPS = 128 };
 
 /* Offsets below memory_bytes are in `memory`; the others are in the file, less memory_bytes. */
 struct bm_store {
@@ -21,6 +23,8 @@ struct bm_store {
     int fd;
     uint64_t file_bytes;
     char *mapped;
+    atomic_bool *is_read; /* each group, since the file last left memory */
+    size_t read_groups;
 };
 
 static const char *temporary_folder(void)
@@ -82,6 +86,7 @@ void bm_store_free(bm_store *store)
         close(store->fd);
     pthread_mutex_destroy(&store->lock);
     free(store->memory);
+    free(store->is_read);
     free(store);
 }
 
@@ -114,10 +119,16 @@ bm_status bm_store_put(bm_store *store, const void *bytes, size_t size, bm_store
     return BM_OK;
 }
 
+static size_t count_groups(const bm_store *store)
+{
+    return (size_t)(store->file_bytes / GROUP_BYTES + 1);
+}
+
 bm_status bm_store_seal(bm_store *store, bm_error *err)
 {
     if (store->file_bytes == 0)
         return BM_OK;
+    BM_NEED(store->is_read = calloc(count_groups(store), sizeof *store->is_read), err);
     void *mapped = mmap(NULL, store->file_bytes, PROT_READ, MAP_SHARED, store->fd, 0);
     if (mapped == MAP_FAILED)
         return temporary_failed(err);
@@ -125,19 +136,35 @@ bm_status bm_store_seal(bm_store *store, bm_error *err)
     return BM_OK;
 }
 
-const void *bm_store_get(const bm_store *store, bm_stored place)
+static bool is_read(const bm_store *store, size_t group)
 {
-    return place.offset < store->memory_bytes
-               ? store->memory + place.offset
-               : store->mapped + (place.offset - store->memory_bytes);
+    return atomic_load_explicit(&store->is_read[group], memory_order_relaxed);
 }
 
-void bm_store_release(const bm_store *store, bm_stored place)
+/* Unmapping stops every other thread of the process, so it is done seldom, and for the whole file.
+ * A thread that is still reading merely faults its pages back in. */
+static void note_reading(bm_store *store, size_t first, size_t last)
+{
+    pthread_mutex_lock(&store->lock);
+    if (store->read_groups > MOST_MAPPED_GROUPS) {
+        madvise(store->mapped, store->file_bytes, MADV_DONTNEED);
+        for (size_t group = 0; store->read_groups > 0; group++) {
+            store->read_groups -= is_read(store, group);
+            atomic_store_explicit(&store->is_read[group], false, memory_order_relaxed);
+        }
+    }
+    for (size_t group = first; group <= last; group++)
+        store->read_groups += !atomic_exchange(&store->is_read[group], true);
+    pthread_mutex_unlock(&store->lock);
+}
+
+const void *bm_store_get(bm_store *store, bm_stored place)
 {
     if (place.offset < store->memory_bytes)
-        return;
+        return store->memory + place.offset;
     const uint64_t start = place.offset - store->memory_bytes;
-    const uint64_t from = start - BM_MIN(start, start % MAPPED_TOGETHER + MAPPED_TOGETHER);
-    const uint64_t to = BM_MIN(start + place.size + MAPPED_TOGETHER, store->file_bytes);
-    madvise(store->mapped + from, to - from, MADV_DONTNEED);
+    const size_t first = start / GROUP_BYTES, last = (start + place.size) / GROUP_BYTES;
+    if (!is_read(store, first) || !is_read(store, last))
+        note_reading(store, first, last);
+    return store->mapped + start;
 }

@@ -22,10 +22,9 @@ BM_MUST_CHECK bm_status bm_store_put(bm_store *store, const void *bytes, size_t 
                                      bm_stored *place, bm_error *err);
 BM_MUST_CHECK bm_status bm_store_seal(bm_store *store, bm_error *err);
 
-/* The bytes, aligned to 8, valid until the store is freed. */
-const void *bm_store_get(const bm_store *store, bm_stored place);
-/* Lets the bytes leave memory until they are next read. */
-void bm_store_release(const bm_store *store, bm_stored place);
+/* The bytes, aligned to 8, valid until the store is freed. Of the file, only the last few megabytes
+ * that were asked for stay in memory. */
+const void *bm_store_get(bm_store *store, bm_stored place);
 
 /* An unlinked file in $TMPDIR or /tmp, which the caller closes. */
 BM_MUST_CHECK bm_status bm_temporary_open(int *fd, bm_error *err);

@@ -73,7 +73,6 @@ bool bm_strip_page(const bm_strip *strip, size_t page, uint64_t words[BM_STRIP_W
     }
     const bm_stored place = {strip->pages.items[page], PAGE_BYTES};
     memcpy(words, bm_store_get(strip->store, place), PAGE_BYTES);
-    bm_store_release(strip->store, place);
     return true;
 }
 

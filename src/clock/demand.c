@@ -102,8 +102,6 @@ bm_queue_reader bm_queue_read(const bm_demand *demand, const bm_queue *queue)
 void bm_queue_turn_page(bm_queue_reader *reader)
 {
     const bm_stored *pages = reader->queue->pages.items;
-    if (reader->next_page > 0)
-        bm_store_release(reader->store, pages[reader->next_page - 1]);
     reader->tenure = NULL;
     if (reader->next_page == reader->queue->pages.count)
         return;

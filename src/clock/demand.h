@@ -80,7 +80,7 @@ bm_tenure bm_tenure_at(const bm_cycles *clock, bm_zs tick, int64_t request, int6
                        int64_t end);
 
 typedef struct {
-    const bm_store *store;
+    bm_store *store;
     const bm_queue *queue;
     size_t next_page;
     const bm_tenure *tenure; /* NULL after the last */

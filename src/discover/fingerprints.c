@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-static uint64_t weight_before(uint64_t cycle)
+static uint64_t weight_of(uint64_t cycle)
 {
     const bm_u128 product = (bm_u128)(cycle + 0x243f6a8885a308d3) * (cycle ^ 0x9e3779b97f4a7c15);
     return (uint64_t)product ^ (uint64_t)(product >> 64);
@@ -13,16 +13,17 @@ static bm_status add_block(void *context, bm_visit *visit, bm_error *err)
     (void)err;
     bm_print *print = &((bm_fingerprints *)context)->prints.items[visit->item];
     const bm_edges edges = *visit->edges;
-    const unsigned shift = print->piece.shift;
-    uint64_t sum = print->sum, level = print->level;
-    for (bm_changes changes = bm_block_changes(visit->block, print->piece.track);
-         changes.next < changes.end; changes.next += changes.stride) {
-        const uint64_t now = bm_change_value(changes.next) >> shift & 1;
-        sum += (level - now) *
-               weight_before(edges.first + edges.cycle_at[bm_change_step(changes.next)]);
-        level = now;
+    const bm_piece piece = print->piece;
+    const bm_changes changes = bm_block_changes(visit->block, piece.track);
+    uint32_t levels = print->levels;
+    for (const uint8_t *next = changes.next; next < changes.end; next += changes.stride) {
+        const uint32_t now = bm_change_value(next) >> piece.shift & ((1 << BM_PRINT_BITS) - 1);
+        print->weights[now ^ levels] ^=
+            weight_of(edges.first + edges.cycle_at[bm_change_step(next)]);
+        levels = now;
     }
-    *print = (bm_print){print->piece, sum, level, edges.first + edges.count};
+    print->levels = levels;
+    print->cycles = edges.first + edges.count;
     return BM_OK;
 }
 
@@ -33,9 +34,16 @@ static uint32_t clock_for(const bm_fingerprints *prints, const bm_candidate *can
     return is_own && candidate->clock != BM_NONE ? candidate->clock : prints->any_clock;
 }
 
+static bm_piece group_of(const bm_signal *signal)
+{
+    const bm_piece own = signal->bits.pieces[0];
+    return (bm_piece){own.track, (uint8_t)(own.shift - own.shift % BM_PRINT_BITS), BM_PRINT_BITS};
+}
+
 static uint64_t key_of(const bm_signal *signal, uint32_t clock)
 {
-    return bm_hash_pair(bm_bits_identity(signal->bits), clock);
+    const bm_piece group = group_of(signal);
+    return bm_hash_pair(bm_bits_identity((bm_bits){&group, 1}), clock);
 }
 
 static bm_status add_print(bm_fingerprints *prints, const bm_spool *spool, const bm_signal *signal,
@@ -46,7 +54,7 @@ static bm_status add_print(bm_fingerprints *prints, const bm_spool *spool, const
     if (*index != BM_NONE)
         return BM_OK;
     *index = (uint32_t)prints->prints.count;
-    BM_NEED(BM_PUSH(prints->prints, (bm_print){.piece = signal->bits.pieces[0]}) &&
+    BM_NEED(BM_PUSH(prints->prints, (bm_print){.piece = group_of(signal)}) &&
                 BM_PUSH(prints->items, (bm_sweep_item){clock, bm_sweep_cost(spool, signal->bits)}),
             err);
     return BM_OK;
@@ -108,8 +116,12 @@ uint64_t bm_fingerprint_of(const bm_fingerprints *prints, const bm_candidate *ca
         return UINT64_MAX;
     const uint64_t key = key_of(own, clock_for(prints, candidate, sampling));
     const bm_print *print = &prints->prints.items[bm_map_get(&prints->by_key, key)];
-    const uint64_t always = weight_before(print->cycles) - weight_before(0);
-    const uint64_t high = print->sum + print->level * weight_before(print->cycles);
-    const uint64_t asserted = own->inverted ? always - high : high;
+    const unsigned bit = own->bits.pieces[0].shift % BM_PRINT_BITS;
+    /* Every signal is low before the first cycle, and is taken to fall after the last. */
+    const uint64_t always = weight_of(0) ^ weight_of(print->cycles);
+    uint64_t high = print->levels >> bit & 1 ? weight_of(print->cycles) : 0;
+    for (unsigned flipped = 0; flipped < BM_COUNT(print->weights); flipped++)
+        high ^= flipped >> bit & 1 ? print->weights[flipped] : 0;
+    const uint64_t asserted = own->inverted ? always ^ high : high;
     return asserted && asserted == always ? UINT64_MAX : asserted;
 }

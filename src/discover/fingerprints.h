@@ -1,8 +1,7 @@
 /* One word for all the sampled values of a level, equal for two signals when those are.
  *
- * It is the sum, over the cycles in which the signal is high, of a random weight for each cycle.
- * The weights are differences of a hash, so a whole run of cycles costs two terms, and a glitch
- * between two edges cancels itself. */
+ * It is the exclusive or of a random weight for each cycle in which the signal first has a new
+ * level. A run of cycles costs nothing, and a glitch between two edges cancels itself. */
 #ifndef BM_DISCOVER_FINGERPRINTS_H
 #define BM_DISCOVER_FINGERPRINTS_H
 
@@ -14,9 +13,14 @@
  * clock too. */
 typedef enum { BM_ANY_CLOCK, BM_OWN_CLOCK, BM_SAMPLINGS } bm_sampling_clock;
 
+enum { BM_PRINT_BITS = 4 };
+
+/* Neighbouring bits of a track are followed together. */
 typedef struct {
     bm_piece piece;
-    uint64_t sum, level, cycles;
+    uint32_t levels;
+    uint64_t cycles;
+    uint64_t weights[1 << BM_PRINT_BITS]; /* of the changes that flipped just those bits */
 } bm_print;
 
 typedef struct {

@@ -54,15 +54,22 @@ static bm_status plan_clocks(pass *p, bm_candidate *const *buses, size_t count, 
         const uint32_t clock = buses[i]->clock;
         if (m->clocks[clock].count > 0)
             continue;
-        m->clocks[clock] = (bm_bits){&m->found->clocks.items[clock].piece, 1};
-        m->schedules[clock].cycles.store = m->time_store;
-        BM_NEED(BM_PUSH(p->items, (bm_sweep_item){clock, 1}), err);
+        const bm_clock *found = &m->found->clocks.items[clock];
+        bm_cycles *cycles = &m->schedules[clock].cycles;
+        m->clocks[clock] = (bm_bits){&found->piece, 1};
+        cycles->store = m->time_store;
+        if (found->shortest_period == found->longest_period)
+            BM_TRY(bm_cycles_set_steady(cycles, found->edges, found->last_edge,
+                                        found->longest_period, err));
+        else
+            BM_NEED(BM_PUSH(p->items, (bm_sweep_item){clock, 1}), err);
     }
     BM_TRY(sweep(p, time_block, err));
     BM_TRY(bm_store_seal(m->time_store, err));
-    for (size_t i = 0; i < p->items.count; i++)
-        BM_TRY(bm_schedule_plan(&m->schedules[p->items.items[i].clock], &m->found->wave->spool,
-                                &m->selection, BM_IN_FILE(m->result->file), err));
+    for (size_t clock = 0; clock < m->found->clocks.count; clock++)
+        if (m->clocks[clock].count > 0)
+            BM_TRY(bm_schedule_plan(&m->schedules[clock], &m->found->wave->spool, &m->selection,
+                                    BM_IN_FILE(m->result->file), err));
     return BM_OK;
 }
 

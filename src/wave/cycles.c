@@ -27,6 +27,15 @@ bm_status bm_cycles_append(bm_cycles *cycles, const uint64_t *times, size_t coun
     return BM_OK;
 }
 
+bm_status bm_cycles_set_steady(bm_cycles *cycles, uint64_t count, uint64_t last_time,
+                               uint64_t period, bm_error *err)
+{
+    const bm_cycles_page page = {.first_time = last_time - (count - 1) * period, .period = period};
+    BM_NEED(BM_PUSH(cycles->pages, page), err);
+    cycles->count = count;
+    return BM_OK;
+}
+
 uint64_t bm_cycles_time(const bm_cycles *cycles, uint64_t cycle)
 {
     size_t low = 0, high = cycles->pages.count;

@@ -119,7 +119,6 @@ static bm_status rewrite(rewriting *r, bm_error *err)
     for (size_t index = 0; index < from->blocks.count; index++) {
         const bm_block block = bm_spool_block(from, index);
         BM_TRY(rewrite_block(r, &block, err));
-        bm_spool_release(from, index);
     }
     for (size_t i = 0; i < from->gaps.count; i++)
         BM_NEED(BM_PUSH(r->to.gaps, from->gaps.items[i]), err);

@@ -137,11 +137,6 @@ bm_block bm_spool_block(const bm_spool *spool, size_t index)
     return view(spool, bm_store_get(spool->store, place->stored), place->steps);
 }
 
-void bm_spool_release(const bm_spool *spool, size_t index)
-{
-    bm_store_release(spool->store, spool->blocks.items[index].stored);
-}
-
 uint64_t bm_spool_ps(const bm_spool *spool, uint64_t ticks)
 {
     return (uint64_t)(ticks * spool->tick / BM_ZS_PER_PS);

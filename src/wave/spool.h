@@ -87,8 +87,6 @@ BM_MUST_CHECK bm_status bm_spool_put_tracks(bm_spool *spool, const uint64_t *tim
 BM_MUST_CHECK bm_status bm_spool_seal(bm_spool *spool, bm_error *err);
 
 bm_block bm_spool_block(const bm_spool *spool, size_t index);
-/* Says that a block will not be read again soon. */
-void bm_spool_release(const bm_spool *spool, size_t index);
 
 uint64_t bm_spool_ps(const bm_spool *spool, uint64_t ticks);
 /* How much of the time from `from` to `to` is not in a gap. */

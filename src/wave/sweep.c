@@ -27,8 +27,7 @@ typedef struct {
     BM_VEC(task) tasks;
     BM_VEC(group) groups;
     bm_arena arena;
-    uint8_t rises[BM_BLOCK_STEPS];
-    uint16_t cycle_at[BM_BLOCK_STEPS], step_of[BM_BLOCK_STEPS + 1];
+    uint16_t cycle_at[BM_BLOCK_STEPS + 4], step_of[BM_BLOCK_STEPS + 1];
 } hand;
 
 uint64_t bm_sweep_cost(const bm_spool *spool, bm_bits bits)
@@ -39,46 +38,75 @@ uint64_t bm_sweep_cost(const bm_spool *spool, bm_bits bits)
     return cost;
 }
 
-static void mark_rises(const bm_block *block, bm_piece piece, bm_level *level, uint8_t *rises)
+/* Puts a 1 in `rises` for each step at which the piece rises, and lists those steps in `step_of`.
+ * Returns how many they are. */
+static uint32_t mark_rises(const bm_block *block, bm_piece piece, bm_level *level,
+                           uint16_t *restrict rises, uint16_t *restrict step_of)
 {
     const bm_track track = block->tracks[piece.track];
-    bm_level before = *level;
-    for (bm_changes changes = bm_block_changes(block, piece.track); changes.next < changes.end;
-         changes.next += changes.stride) {
-        if (BM_UNLIKELY(!bm_change_is_final(&changes)))
+    const bm_changes changes = bm_block_changes(block, piece.track);
+    /* A change's bits for the piece: its value, and that it is unknown. */
+    const uint64_t high = BM_BIT(16 + piece.shift), unsure = high << track.width;
+    const uint64_t levels[] = {[BM_LOW] = 0, [BM_HIGH] = high, [BM_UNSURE] = unsure};
+    uint64_t before = levels[*level];
+    uint32_t count = 0;
+    for (const uint8_t *next = changes.next; next < changes.end; next += changes.stride) {
+        const uint64_t change = bm_load_le64(next), now = change & (high | unsure);
+        const uint16_t step = (uint16_t)change;
+        if (BM_UNLIKELY(bm_change_step(next + changes.stride) == step) &&
+            next + changes.stride < changes.end)
             continue;
-        const bm_level now = bm_level_of(&track, piece, changes.next);
-        rises[bm_change_step(changes.next)] |= (before == BM_LOW && now == BM_HIGH) | track.pulses;
+        const uint16_t is_rise = ((before == 0) & (now == high)) | track.pulses;
+        rises[step] |= is_rise;
+        step_of[count] = step;
+        count += is_rise;
         before = now;
     }
-    *level = before;
+    *level = before == 0 ? BM_LOW : before == high ? BM_HIGH : BM_UNSURE;
+    return count;
 }
 
-/* What a simulator writes as dumping resumes is the clock's level, not an edge. */
-static void clear_gaps(const bm_spool *spool, const bm_block *block, uint8_t *rises)
+/* Lists the marked steps afresh. What a simulator writes as dumping resumes is the clock's level,
+ * not an edge. */
+static uint32_t list_rises(const bm_spool *spool, const bm_block *block, uint16_t *rises,
+                           uint16_t *step_of)
 {
     size_t gap = bm_spool_next_gap(spool, block->times[0]);
-    for (uint32_t step = 0; step < block->steps && gap < spool->gaps.count; step++) {
-        const uint64_t time = block->times[step];
-        while (gap < spool->gaps.count && spool->gaps.items[gap].on < time)
+    uint32_t count = 0;
+    for (uint32_t step = 0; step < block->steps; step++) {
+        while (gap < spool->gaps.count && spool->gaps.items[gap].on < block->times[step])
             gap++;
-        if (gap < spool->gaps.count && time > spool->gaps.items[gap].off)
+        if (gap < spool->gaps.count && block->times[step] > spool->gaps.items[gap].off)
             rises[step] = 0;
+        step_of[count] = (uint16_t)step;
+        count += rises[step];
     }
+    return count;
+}
+
+/* Running sums, four at a time: the product has each lane plus all those below it. */
+static void accumulate(uint16_t *values, uint32_t count)
+{
+    const uint64_t each_lane = 0x0001000100010001;
+    for (uint64_t at = 0, so_far = 0; at < count && !BM_BIG_ENDIAN; at += 4) {
+        const uint64_t sums = bm_load_le64(values + at) * each_lane;
+        bm_store_le64(values + at, sums + so_far * each_lane);
+        so_far += sums >> 48;
+    }
+    for (uint32_t at = 1; at < count && BM_BIG_ENDIAN; at++)
+        values[at] = (uint16_t)(values[at] + values[at - 1]);
 }
 
 static bm_edges find_edges(hand *h, group *g, bm_bits clock, const bm_block *block)
 {
-    memset(h->rises, 0, block->steps);
-    for (uint32_t i = 0; i < clock.count; i++)
-        mark_rises(block, clock.pieces[i], &g->levels[i], h->rises);
-    clear_gaps(h->sweep->spool, block, h->rises);
+    const bm_spool *spool = h->sweep->spool;
+    memset(h->cycle_at, 0, (block->steps + 4) * sizeof *h->cycle_at);
     uint32_t count = 0;
-    for (uint32_t step = 0, steps = block->steps; step < steps; step++) {
-        h->step_of[count] = (uint16_t)step;
-        count += h->rises[step];
-        h->cycle_at[step] = (uint16_t)count;
-    }
+    for (uint32_t i = 0; i < clock.count; i++)
+        count = mark_rises(block, clock.pieces[i], &g->levels[i], h->cycle_at, h->step_of);
+    if (clock.count > 1 || spool->gaps.count > 0)
+        count = list_rises(spool, block, h->cycle_at, h->step_of);
+    accumulate(h->cycle_at, block->steps);
     g->cycles += count;
     return (bm_edges){g->cycles - count, count, h->cycle_at, h->step_of};
 }
@@ -141,7 +169,6 @@ static bm_status visit_blocks(hand *h, unsigned worker, bm_error *err)
                 BM_TRY(visit_group(h, &h->groups.items[i], &block, worker, err));
             any_undone |= h->groups.items[i].undone > 0;
         }
-        bm_spool_release(spool, index);
     }
     return BM_OK;
 }
