@@ -125,7 +125,7 @@ bm_status bm_waveform_measure(bm_analysis *a, bm_error *err)
         .found = &a->found, .result = a->result, .inner_ports = inner_ports[a->options->purpose]};
     BM_TRY(plan(a, &m->selection, err));
     BM_TRY(bm_measure(m, a->found.buses.items, a->found.buses.count, err));
-    BM_TRY(bm_diagnose_arbiters(a->result, &m->activity, err));
+    BM_TRY(bm_diagnose_arbiters(a->result, &m->activity, a->found.threads, err));
     BM_TRY(bm_diagnose_siblings(a->result, &m->activity, err));
     bm_result_keep(a->result, ports, arbiters);
     a->history = (bm_history){.activity = &m->activity, .replay = bm_replay_port, .source = m};

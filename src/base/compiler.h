@@ -8,6 +8,14 @@
 #define BM_UNROLL _Pragma("GCC unroll 8")
 #define BM_TARGET(features) __attribute__((target(features)))
 #define BM_CPU_HAS(feature) __builtin_cpu_supports(feature)
+/* For the twin of a function that counts many bits; BM_CAN_COUNT_ONES says whether it may run. */
+#if defined(__x86_64__)
+#define BM_COUNTS_ONES BM_TARGET("popcnt")
+#define BM_CAN_COUNT_ONES BM_CPU_HAS("popcnt")
+#else
+#define BM_COUNTS_ONES
+#define BM_CAN_COUNT_ONES 1
+#endif
 #define BM_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define BM_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 

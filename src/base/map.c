@@ -1,14 +1,20 @@
 #include "base/map.h"
 
+#include "base/words.h"
+
 #include <stdlib.h>
-#include <string.h>
 
 uint64_t bm_hash_bytes(uint64_t seed, const void *bytes, size_t size)
 {
+    const uint8_t *text = bytes;
     uint64_t hash = bm_hash_pair(seed, size);
     for (size_t at = 0; at < size; at += 8) {
         uint64_t word = 0;
-        memcpy(&word, (const char *)bytes + at, BM_MIN(size - at, 8));
+        if (size - at >= 8)
+            word = bm_load_le64(text + at);
+        else
+            for (size_t i = size; i-- > at;)
+                word = word << 8 | text[i];
         hash = bm_hash_word(hash ^ word) + at;
     }
     return hash;

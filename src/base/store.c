@@ -1,5 +1,7 @@
 #include "base/store.h"
 
+#include "base/pages.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -66,7 +68,7 @@ bm_status bm_temporary_write(int fd, const void *bytes, size_t size, uint64_t of
 bm_store *bm_store_new(size_t memory_bytes)
 {
     bm_store *store = malloc(sizeof *store);
-    char *memory = malloc(memory_bytes + 1); /* resident only once it is written */
+    char *memory = bm_pages_new(memory_bytes + 1);
     if (!store || !memory) {
         free(store);
         free(memory);

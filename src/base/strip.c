@@ -49,6 +49,13 @@ void bm_strip_set(bm_strip *strip, uint64_t from, uint64_t to)
     }
 }
 
+void bm_strip_put_word(bm_strip *strip, uint64_t at, uint64_t word)
+{
+    if (at != strip->word_at)
+        move_to(strip, at);
+    strip->word |= word;
+}
+
 bm_status bm_strip_finish(bm_strip *strip, bm_error *err)
 {
     move_to(strip, strip->word_at);

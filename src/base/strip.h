@@ -30,6 +30,9 @@ BM_INLINE void bm_strip_put(bm_strip *strip, uint64_t from, uint64_t count, bool
         bm_strip_set(strip, from, from + count);
 }
 
+/* Sets those of the 64 bits from `at`, a multiple of 64, that are set in `word`. */
+void bm_strip_put_word(bm_strip *strip, uint64_t at, uint64_t word);
+
 /* Ends the writing, and reports any failure of it. */
 BM_MUST_CHECK bm_status bm_strip_finish(bm_strip *strip, bm_error *err);
 void bm_strip_free(bm_strip *strip);

@@ -54,7 +54,10 @@ static size_t clean(char *out, size_t room, const char *text, size_t length, boo
 
 char *bm_text_clean(bm_arena *arena, const char *text, size_t length)
 {
-    const size_t size = clean(NULL, SIZE_MAX, text, length, false);
+    size_t plain = 0;
+    while (plain < length && text[plain] >= ' ' && text[plain] < 0x7f)
+        plain++;
+    const size_t size = plain + clean(NULL, SIZE_MAX, text + plain, length - plain, false);
     if (size == length)
         return bm_arena_text(arena, text, length);
     char *out = BM_NEW(arena, char, size + 1);

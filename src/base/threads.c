@@ -42,11 +42,9 @@ static unsigned long allotted_cpus(void)
 unsigned bm_threads_available(void)
 {
     long cpus = sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef CPU_COUNT
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
         cpus = CPU_COUNT(&allowed);
-#endif
     const unsigned long quota = cgroup_cpus(), allotted = allotted_cpus();
     const unsigned long usable = BM_MIN((unsigned long)BM_MAX(cpus, 1), BM_MIN(quota, allotted));
     return (unsigned)BM_MIN(usable, BM_MAX_THREADS);
@@ -61,6 +59,8 @@ typedef struct {
     pthread_mutex_t lock; /* of the two below */
     size_t failed;
     bm_error *err;
+    bool is_spread;
+    cpu_set_t allowed;
 } batch;
 
 static void *work(void *argument)
@@ -82,15 +82,46 @@ static void *work(void *argument)
     return NULL;
 }
 
+static void *start(void *argument)
+{
+    batch *jobs = argument;
+    if (jobs->is_spread)
+        sched_setaffinity(0, sizeof jobs->allowed, &jobs->allowed);
+    return work(jobs);
+}
+
+/* Linux may queue a new thread behind its maker, for longer than a short batch lasts. So a thread
+ * is born on the other CPUs, and then may go anywhere. */
+static bool spread(batch *jobs, pthread_attr_t *attributes)
+{
+    const int here = sched_getcpu();
+    if (here < 0 || sched_getaffinity(0, sizeof jobs->allowed, &jobs->allowed) != 0)
+        return false;
+    cpu_set_t elsewhere = jobs->allowed;
+    CPU_CLR((size_t)here, &elsewhere);
+    return CPU_COUNT(&elsewhere) > 0 &&
+           pthread_attr_setaffinity_np(attributes, sizeof elsewhere, &elsewhere) == 0;
+}
+
+/* Returns how many it started. A thread that the system refuses only makes the run slower. */
+static size_t start_others(batch *jobs, pthread_t *others, size_t wanted)
+{
+    pthread_attr_t attributes;
+    if (wanted == 0 || pthread_attr_init(&attributes) != 0)
+        return 0;
+    jobs->is_spread = spread(jobs, &attributes);
+    size_t started = 0;
+    while (started < wanted && pthread_create(&others[started], &attributes, start, jobs) == 0)
+        started++;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
 bm_status bm_threads_run(unsigned threads, size_t count, bm_job *job, void *context, bm_error *err)
 {
-    batch jobs = {job, context, count, 0, 0, PTHREAD_MUTEX_INITIALIZER, count, err};
+    batch jobs = {job, context, count, 0, 0, PTHREAD_MUTEX_INITIALIZER, count, .err = err};
     pthread_t others[BM_MAX_THREADS];
-    size_t started = 0;
-    /* A thread that the system refuses only makes the run slower. */
-    while (started + 1 < BM_MIN(threads, count) &&
-           pthread_create(&others[started], NULL, work, &jobs) == 0)
-        started++;
+    size_t started = start_others(&jobs, others, BM_MAX(BM_MIN(threads, count), 1) - 1);
     work(&jobs);
     while (started > 0)
         pthread_join(others[--started], NULL);

@@ -11,19 +11,21 @@ static uint64_t weight_of(uint64_t cycle)
 static bm_status add_block(void *context, bm_visit *visit, bm_error *err)
 {
     (void)err;
-    bm_print *print = &((bm_fingerprints *)context)->prints.items[visit->item];
+    /* A copy, since another thread may be writing to its neighbour. */
+    bm_print *kept = &((bm_fingerprints *)context)->prints.items[visit->item], print = *kept;
     const bm_edges edges = *visit->edges;
-    const bm_piece piece = print->piece;
-    const bm_changes changes = bm_block_changes(visit->block, piece.track);
-    uint32_t levels = print->levels;
+    const bm_changes changes = bm_block_changes(visit->block, print.piece.track);
+    const unsigned shift = print.piece.shift;
+    uint32_t levels = print.levels;
     for (const uint8_t *next = changes.next; next < changes.end; next += changes.stride) {
-        const uint32_t now = bm_change_value(next) >> piece.shift & ((1 << BM_PRINT_BITS) - 1);
-        print->weights[now ^ levels] ^=
+        const uint32_t now = bm_change_value(next) >> shift & ((1 << BM_PRINT_BITS) - 1);
+        print.weights[now ^ levels] ^=
             weight_of(edges.first + edges.cycle_at[bm_change_step(next)]);
         levels = now;
     }
-    print->levels = levels;
-    print->cycles = edges.first + edges.count;
+    print.levels = levels;
+    print.cycles = edges.first + edges.count;
+    *kept = print;
     return BM_OK;
 }
 

@@ -1,10 +1,12 @@
 #include "discover/matches.h"
 
 #include "base/text.h"
+#include "base/threads.h"
 
 #include <stdlib.h>
 
 enum { LONGEST_SPELLING = 24, ROLE_WORDS = 4, SEARCHED_WORDS = 8, LONGEST_FUSED = 8 };
+enum { SMALLEST_SHARE = 512 }; /* of variables, that is worth a thread */
 
 static const bm_role arbiter_roles[] = {
     [BM_ARBITER_GRANT] = {.name = "grant", .also = "gnt grants gnts"},
@@ -14,6 +16,7 @@ static const bm_role arbiter_roles[] = {
 /* Words that name one half of a port. */
 static const char routes[] = "m2s s2m h2d d2h mosi miso";
 static const char halves[] = "req rsp resp request response";
+static const char initials_of_halves[] = "mshdr"; /* of both lists */
 /* Words that generators put between a channel and its field, as in "a_bits_opcode". */
 static const char fillers[] = "bits payload";
 /* Words of a copy that is a cycle early or late, after the role and before it. */
@@ -27,11 +30,22 @@ typedef struct {
     uint32_t next; /* with the same spelling */
 } meaning;
 
+/* Every spelling of every role. */
 typedef struct {
-    bm_matches *matches;
     bm_map by_spelling;
     BM_VEC(meaning) meanings;
-    bool is_ending[256][256 / 8]; /* the last two letters of some spelling */
+    /* Whether some spelling starts, and ends, with these two letters; this spares most look-ups. */
+    bool is_start[32][32], is_ending[32][32];
+    bool out_of_memory;
+} dictionary;
+
+/* It reads one share of the variables. */
+typedef struct {
+    const dictionary *known;
+    const bm_header *header;
+    const uint32_t *host_of_scope;
+    uint32_t first_var, end_var;
+    bm_match_list found;
     bool out_of_memory;
 
     /* The name being read. */
@@ -42,31 +56,32 @@ typedef struct {
     size_t kept_count, mark_word;
 } matcher;
 
-static void add_spelling(matcher *m, const char *text, size_t length, meaning means)
+static void add_spelling(dictionary *d, const char *text, size_t length, meaning means)
 {
     char letters[LONGEST_SPELLING] = {0};
     size_t size = 0;
     for (size_t i = 0; i < length; i++)
         if (text[i] != '_')
             letters[size++] = text[i];
-    uint32_t *first = bm_map_at(&m->by_spelling, bm_hash_bytes(0, letters, size));
+    uint32_t *first = bm_map_at(&d->by_spelling, bm_hash_bytes(0, letters, size));
     means.next = first ? *first : BM_NONE;
-    if (size < 2 || !first || !BM_PUSH(m->meanings, means)) {
-        m->out_of_memory = true;
+    if (size < 2 || !first || !BM_PUSH(d->meanings, means)) {
+        d->out_of_memory = true;
         return;
     }
-    *first = (uint32_t)m->meanings.count - 1;
-    m->is_ending[(uint8_t)letters[size - 2]][letters[size - 1] & 31] = true;
+    *first = (uint32_t)d->meanings.count - 1;
+    d->is_start[letters[0] & 31][letters[1] & 31] = true;
+    d->is_ending[letters[size - 2] & 31][letters[size - 1] & 31] = true;
 }
 
-static void add_roles(matcher *m, size_t protocol, const bm_role *roles, size_t count)
+static void add_roles(dictionary *d, size_t protocol, const bm_role *roles, size_t count)
 {
     for (size_t role = 0; role < count; role++) {
         const meaning means = {(uint8_t)protocol, (uint8_t)role, roles[role].flags, BM_NONE};
-        add_spelling(m, roles[role].name, strlen(roles[role].name), means);
+        add_spelling(d, roles[role].name, strlen(roles[role].name), means);
         for (const char *also = roles[role].also; also && *also; also += *also == ' ') {
             const size_t length = strcspn(also, " ");
-            add_spelling(m, also, length, means);
+            add_spelling(d, also, length, means);
             also += length;
         }
     }
@@ -83,6 +98,8 @@ static bool is_last_of_part(const bm_words *words, size_t index)
 
 static bool is_half(const bm_words *words, size_t index, size_t first_of_var, bool skips_fillers)
 {
+    if (!strchr(initials_of_halves, *bm_word_text(words, index)))
+        return false;
     if (bm_word_is(words, index, routes))
         return true;
     const bool is_last = is_last_of_part(words, index);
@@ -200,20 +217,23 @@ static void add_match(matcher *m, bm_match match, const meaning *means)
         (match.skips_fillers && (!protocol || protocol->is_generic)))
         return;
     hash_stem(m, &match);
-    m->out_of_memory |= !BM_PUSH(m->matches->all, match);
-}
-
-static bool try_spelling(matcher *m, const char *text, size_t length, bm_match match)
-{
-    const uint32_t first = bm_map_get(&m->by_spelling, bm_hash_bytes(0, text, length));
-    for (uint32_t i = first; i != BM_NONE; i = m->meanings.items[i].next)
-        add_match(m, match, &m->meanings.items[i]);
-    return first != BM_NONE;
+    m->out_of_memory |= !BM_PUSH(m->found, match);
 }
 
 static bool may_end_role(const matcher *m, const char *text, size_t length)
 {
-    return length < 2 || m->is_ending[(uint8_t)text[length - 2]][text[length - 1] & 31];
+    return length < 2 || m->known->is_ending[text[length - 2] & 31][text[length - 1] & 31];
+}
+
+static bool try_spelling(matcher *m, const char *text, size_t length, const bm_match *match)
+{
+    const dictionary *d = m->known;
+    if (length < 2 || !d->is_start[text[0] & 31][text[1] & 31] || !may_end_role(m, text, length))
+        return false;
+    const uint32_t first = bm_map_get(&d->by_spelling, bm_hash_bytes(0, text, length));
+    for (uint32_t i = first; i != BM_NONE; i = d->meanings.items[i].next)
+        add_match(m, *match, &d->meanings.items[i]);
+    return first != BM_NONE;
 }
 
 /* A role may be several words, as "ar_valid" is. Returns whether the last word alone is one. */
@@ -232,7 +252,7 @@ static bool try_whole_words(matcher *m, size_t last)
         size += length;
         char *start = letters + sizeof letters - size;
         memcpy(start, bm_word_text(&m->words, match.first_word), length);
-        is_one_word |= try_spelling(m, start, size, match) && count == 1;
+        is_one_word |= try_spelling(m, start, size, &match) && count == 1;
     }
     return is_one_word;
 }
@@ -250,14 +270,14 @@ static void match_at(matcher *m, size_t last)
         for (match.fused_before = 1;
              match.fused_before <= LONGEST_FUSED && match.fused_before + 2u <= length;
              match.fused_before++)
-            if (try_spelling(m, text + match.fused_before, length - match.fused_before, match))
+            if (try_spelling(m, text + match.fused_before, length - match.fused_before, &match))
                 return;
     }
     match.fused_before = 0;
     match.fused_after = 1;
     if (length > 4 && bm_is_upper(m->words.text[m->words.words[match.last_word].end - 1]) &&
         may_end_role(m, text, length - 1))
-        try_spelling(m, text, length - 1, match);
+        try_spelling(m, text, length - 1, &match);
 }
 
 static void match_words(matcher *m)
@@ -303,26 +323,31 @@ static bool add_scopes(bm_words *words, const bm_header *header, uint32_t scope,
            bm_words_add(words, header->scopes.items[scope].name);
 }
 
-static void match_vars(matcher *m, const bm_header *header)
+static bm_status match_vars(void *context, size_t share, unsigned worker, bm_error *err)
 {
+    (void)worker;
+    matcher *m = (matcher *)context + share;
+    const bm_header *header = m->header;
     uint32_t scope = BM_NONE;
     size_t scope_size = 0;
     bool fits = false;
-    for (uint32_t index = 0; index < header->vars.count; index++) {
+    for (uint32_t index = m->first_var; index < m->end_var; index++) {
         const bm_var *var = &header->vars.items[index];
         if (scope != scope_of(header, var)) {
             scope = scope_of(header, var);
             m->words.size = m->words.count = 0;
-            fits = add_scopes(&m->words, header, scope, m->matches->host_of_scope[scope]);
+            fits = add_scopes(&m->words, header, scope, m->host_of_scope[scope]);
             scope_size = m->words.size;
             m->first_of_var = m->words.count;
         }
         m->words.size = scope_size;
         m->words.count = m->first_of_var;
-        m->match = (bm_match){.var = index, .host = m->matches->host_of_scope[scope]};
+        m->match = (bm_match){.var = index, .host = m->host_of_scope[scope]};
         if (fits && bm_words_add(&m->words, var->name) && m->words.count > m->first_of_var)
             match_name(m);
     }
+    BM_NEED(!m->out_of_memory, err);
+    return BM_OK;
 }
 
 static int by_group(const void *a, const void *b)
@@ -340,27 +365,44 @@ static int by_group(const void *a, const void *b)
                             : BM_ORDER(x->skips_fillers, y->skips_fillers);
 }
 
-bm_status bm_matches_find(bm_matches *matches, bm_found *found, bm_error *err)
+static bm_status match_all(bm_matches *matches, const dictionary *known, const bm_found *found,
+                           bm_error *err)
 {
     const bm_header *header = &found->wave->header;
-    matches->claimed = BM_NEW(&found->arena, uint8_t, header->vars.count);
-    matcher *m = matches->claimed ? calloc(1, sizeof *m) : NULL;
-    BM_NEED(m, err);
-    m->matches = matches;
+    const size_t vars = header->vars.count;
+    const size_t shares = BM_MIN(vars / SMALLEST_SHARE + 1, 4 * found->threads);
+    matcher *matchers = calloc(shares, sizeof *matchers);
+    BM_NEED(matchers, err);
+    for (size_t i = 0; i < shares; i++)
+        matchers[i] =
+            (matcher){known, header, matches->host_of_scope, (uint32_t)(vars * i / shares),
+                      .end_var = (uint32_t)(vars * (i + 1) / shares)};
+    bm_status status = bm_threads_run(found->threads, shares, match_vars, matchers, err);
+    for (size_t i = 0; i < shares; i++) {
+        const bm_match_list *list = &matchers[i].found;
+        for (size_t j = 0; j < list->count && status == BM_OK; j++)
+            status = BM_PUSH(matches->all, list->items[j]) ? BM_OK : bm_no_memory(err);
+        free(list->items);
+    }
+    free(matchers);
+    BM_SORT(matches->all, by_group);
+    return status;
+}
+
+bm_status bm_matches_find(bm_matches *matches, bm_found *found, bm_error *err)
+{
+    BM_NEED(matches->claimed = BM_NEW(&found->arena, uint8_t, found->wave->header.vars.count), err);
+    dictionary known = {0};
     size_t protocol = 0;
     for (; bm_protocols[protocol]; protocol++)
-        add_roles(m, protocol, bm_protocols[protocol]->roles, bm_protocols[protocol]->role_count);
-    add_roles(m, protocol, arbiter_roles, BM_COUNT(arbiter_roles));
-    if (!m->out_of_memory)
-        match_vars(m, header);
-    BM_SORT(matches->all, by_group);
-
-    const bool enough_memory = !m->out_of_memory;
-    bm_map_free(&m->by_spelling);
-    free(m->meanings.items);
-    free(m);
-    BM_NEED(enough_memory, err);
-    return BM_OK;
+        add_roles(&known, protocol, bm_protocols[protocol]->roles,
+                  bm_protocols[protocol]->role_count);
+    add_roles(&known, protocol, arbiter_roles, BM_COUNT(arbiter_roles));
+    const bm_status status =
+        known.out_of_memory ? bm_no_memory(err) : match_all(matches, &known, found, err);
+    bm_map_free(&known.by_spelling);
+    free(known.meanings.items);
+    return status;
 }
 
 char *bm_match_stem(const bm_matches *matches, bm_found *found, const bm_match *match,

@@ -30,8 +30,10 @@ typedef struct {
     uint16_t first_word, last_word, fused_before, fused_after;
 } bm_match;
 
+typedef BM_VEC(bm_match) bm_match_list;
+
 typedef struct {
-    BM_VEC(bm_match) all; /* by protocol, host, group, role and variable */
+    bm_match_list all; /* by protocol, host, group, role and variable */
     const uint32_t *host_of_scope;
     uint8_t *claimed; /* for each variable, whether a port has taken it */
 } bm_matches;

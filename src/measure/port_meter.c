@@ -78,19 +78,42 @@ static void sample(bm_meter *meter)
     m->unknown = unknowns & m->handshakes;
 }
 
-BM_INLINE void record(bm_port_meter *m, bool busy)
+/* Notes a run of cycles, with a bit for each strip. What it writes past them, the next overwrites.
+ */
+BM_INLINE uint64_t mark(bm_port_meter *m, uint64_t span, unsigned bits)
 {
-    const bm_bus *bus = &m->bus;
-    const bool flags[BM_PORT_STRIPS] = {
-        [BM_OFFERING] = bus->offering,
-        [BM_BUSY] = busy,
-        [BM_MOVING] = bus->moves,
-        [BM_READ_BEATS] = bus->moves & BM_READ_BEAT,
-        [BM_WRITE_BEATS] = bus->moves & BM_WRITE_BEAT,
-    };
-    BM_UNROLL
-    for (size_t i = 0; i < BM_PORT_STRIPS; i++)
-        bm_strip_put(&m->activity->strips[i], bus->cycle, bus->span, flags[i]);
+    bm_store_le64(m->next_mark, BM_EACH_BYTE(bits));
+    if (BM_UNLIKELY(span > 8))
+        memset(m->next_mark, (int)bits, span);
+    m->next_mark += span;
+    return span;
+}
+
+BM_INLINE unsigned marks_of(const bm_bus *bus, bool busy)
+{
+    return (unsigned)bus->offering << BM_OFFERING | (unsigned)busy << BM_BUSY |
+           (unsigned)(bus->moves != 0) << BM_MOVING |
+           (unsigned)((bus->moves & BM_READ_BEAT) != 0) << BM_READ_BEATS |
+           (unsigned)((bus->moves & BM_WRITE_BEAT) != 0) << BM_WRITE_BEATS;
+}
+
+/* Turns the marks of 64 cycles into a word of each strip. The product gathers the lowest bit of
+ * each of eight bytes into the top byte. */
+static void record(bm_port_activity *activity, uint64_t cycle, const uint8_t *marks)
+{
+    uint64_t words[BM_PORT_STRIPS] = {0}, any = 0;
+    for (unsigned at = 0; at < 64; at += 8)
+        any |= bm_load_le64(marks + at);
+    if (!any)
+        return;
+    for (unsigned at = 0; at < 64; at += 8) {
+        const uint64_t eight = bm_load_le64(marks + at);
+        BM_UNROLL
+        for (unsigned i = 0; i < BM_PORT_STRIPS; i++)
+            words[i] |= (eight >> i & BM_EACH_BYTE(1)) * 0x0102040810204080 >> 56 << at;
+    }
+    for (unsigned i = 0; i < BM_PORT_STRIPS; i++)
+        bm_strip_put_word(&activity->strips[i], cycle, words[i]);
 }
 
 BM_INLINE uint64_t run(bm_meter *meter, uint64_t cycle, uint64_t span)
@@ -100,12 +123,12 @@ BM_INLINE uint64_t run(bm_meter *meter, uint64_t cycle, uint64_t span)
     if (BM_UNLIKELY(bm_meter_in_reset(meter))) {
         bm_bus_drop_all(bus);
         m->window.period.reset_cycles += span;
-        return span;
+        return mark(m, span, 0);
     }
     bm_bus_begin(bus, cycle, span);
     meter->source->protocol->decode(bus);
     if (BM_UNLIKELY(!meter->counting))
-        return bus->span;
+        return mark(m, bus->span, 0);
 
     const uint32_t outstanding = bm_bus_outstanding(bus);
     bm_port *port = m->tally.port;
@@ -115,9 +138,7 @@ BM_INLINE uint64_t run(bm_meter *meter, uint64_t cycle, uint64_t span)
     port->waiting_cycles += ((outstanding != 0) & (bus->moves == 0)) ? bus->span : 0;
     port->outstanding_sum += outstanding * bus->span;
     port->outstanding_peak = BM_MAX(port->outstanding_peak, outstanding);
-    if (m->activity->recorded)
-        record(m, outstanding > 0);
-    return bus->span;
+    return mark(m, bus->span, marks_of(bus, outstanding > 0));
 }
 
 static bm_status close_window(bm_port_meter *m, bm_error *err)
@@ -170,10 +191,20 @@ static const bm_meter_kind port_kind = {sample, run, stop};
 
 bm_status bm_port_meter_block(bm_port_meter *m, bm_flips *flips, bm_visit *visit, bm_error *err)
 {
+    uint8_t marks[64 + BM_BLOCK_STEPS + 64]; /* from the last multiple of 64 cycles */
+    const uint64_t first_marked = visit->edges->first / 64 * 64;
+    memset(marks, 0, 64);
+    m->next_mark = marks + (visit->edges->first - first_marked);
     m->edges = visit->edges;
     for (size_t i = 0; i < m->cursors.count; i++)
         bm_cursor_load(&m->cursors.items[i], visit->block);
-    BM_TRY(bm_meter_block(&m->meter, &port_kind, flips, visit, err));
+    const bm_status status = bm_meter_block(&m->meter, &port_kind, flips, visit, err);
+    const size_t marked = (size_t)(m->next_mark - marks);
+    m->next_mark = NULL;
+    BM_TRY(status);
+    memset(marks + marked, 0, 64);
+    for (size_t at = 0; at < marked && m->activity->recorded; at += 64)
+        record(m->activity, first_marked + at, marks + at);
     for (size_t i = 0; i < m->cursors.count; i++)
         bm_cursor_finish(&m->cursors.items[i]);
     BM_NEED(m->bus.failure != BM_ERR_MEMORY, err);

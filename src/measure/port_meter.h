@@ -27,6 +27,7 @@ typedef struct {
     uint32_t inverted, absent_high, handshakes; /* roles */
     bool unknown;
     const bm_edges *edges;
+    uint8_t *next_mark;
     bm_port_counts window;
 } bm_port_meter;
 

@@ -8,7 +8,7 @@
 /* Finds the port behind each request line, names the masters after them, and counts the parked
  * cycles and the split of the bus's cycles. */
 BM_MUST_CHECK bm_status bm_diagnose_arbiters(bm_result *result, bm_activity *activity,
-                                             bm_error *err);
+                                             unsigned threads, bm_error *err);
 /* Gives each master that has a port a short name. */
 BM_MUST_CHECK bm_status bm_name_masters(bm_result *result, bm_arbiter *arbiter,
                                         const bm_arbiter_activity *activity, bm_error *err);

@@ -1,5 +1,6 @@
 /* Which port is behind each of an arbiter's request lines, and what follows from knowing that. */
 #include "base/map.h"
+#include "base/threads.h"
 #include "base/words.h"
 #include "profile/diagnosis.h"
 
@@ -31,6 +32,7 @@ typedef struct {
     overlap overlaps[MOST_MASTERS][MOST_PORTS];
     uint64_t dead;
     page requests[MOST_MASTERS], grants[MOST_MASTERS], owned;
+    bool is_active[MOST_MASTERS]; /* in those pages */
 } study;
 
 static size_t common_length(const char *a, const char *b)
@@ -69,10 +71,10 @@ static bm_status find_neighbours(study *s, bm_error *err)
     return BM_OK;
 }
 
-static void compare_port(study *s, size_t column, size_t page_index)
+BM_INLINE void compare_port(study *s, size_t column, size_t page_index)
 {
-    neighbour *port = &s->ports.items[column];
-    const bm_strip *strips = s->all->ports[port->index].strips;
+    neighbour port = s->ports.items[column];
+    const bm_strip *strips = s->all->ports[port.index].strips;
     page offering, busy, beats, written;
     bm_strip_page(&strips[BM_OFFERING], page_index, offering);
     bm_strip_page(&strips[BM_BUSY], page_index, busy);
@@ -80,33 +82,36 @@ static void compare_port(study *s, size_t column, size_t page_index)
     bm_strip_page(&strips[BM_WRITE_BEATS], page_index, written);
     for (size_t w = 0; w < BM_STRIP_WORDS; w++) {
         beats[w] |= written[w];
-        port->offering += bm_count_ones(offering[w]);
-        port->busy += bm_count_ones(busy[w]);
-        port->beats += bm_count_ones(beats[w]);
-        port->owned_beats += bm_count_ones(beats[w] & s->owned[w]);
+        port.offering += bm_count_ones(offering[w]);
+        port.busy += bm_count_ones(busy[w]);
+        port.beats += bm_count_ones(beats[w]);
+        port.owned_beats += bm_count_ones(beats[w] & s->owned[w]);
     }
+    s->ports.items[column] = port;
     for (size_t master = 0; master < s->arbiter->master_count; master++) {
-        overlap *both = &s->overlaps[master][column];
+        if (!s->is_active[master])
+            continue;
+        overlap both = s->overlaps[master][column];
         for (size_t w = 0; w < BM_STRIP_WORDS; w++) {
             const uint64_t request = s->requests[master][w], grant = s->grants[master][w];
-            if (!(request | grant))
-                continue;
-            both->request_offering += bm_count_ones(request & offering[w]);
-            both->request_busy += bm_count_ones(request & busy[w]);
-            both->parked += bm_count_ones(grant & ~request & ~busy[w]);
-            both->wait_beats += bm_count_ones(request & ~grant & beats[w]);
-            both->grant_beats += bm_count_ones(grant & beats[w]);
+            both.request_offering += bm_count_ones(request & offering[w]);
+            both.request_busy += bm_count_ones(request & busy[w]);
+            both.parked += bm_count_ones(grant & ~request & ~busy[w]);
+            both.wait_beats += bm_count_ones(request & ~grant & beats[w]);
+            both.grant_beats += bm_count_ones(grant & beats[w]);
         }
+        s->overlaps[master][column] = both;
     }
 }
 
-static void compare_page(study *s, size_t page_index)
+BM_INLINE void compare_page(study *s, size_t page_index)
 {
     page requested = {0};
     memset(s->owned, 0, sizeof s->owned);
     for (size_t master = 0; master < s->arbiter->master_count; master++) {
-        bm_strip_page(&s->activity->masters[master].request, page_index, s->requests[master]);
-        bm_strip_page(&s->activity->masters[master].grant, page_index, s->grants[master]);
+        const bm_master_activity *lines = &s->activity->masters[master];
+        s->is_active[master] = bm_strip_page(&lines->request, page_index, s->requests[master]);
+        s->is_active[master] |= bm_strip_page(&lines->grant, page_index, s->grants[master]);
         for (size_t w = 0; w < BM_STRIP_WORDS; w++) {
             requested[w] |= s->requests[master][w];
             s->owned[w] |= s->grants[master][w];
@@ -116,6 +121,12 @@ static void compare_page(study *s, size_t page_index)
         s->dead += bm_count_ones(requested[w] & ~s->owned[w]);
     for (size_t column = 0; column < s->ports.count; column++)
         compare_port(s, column, page_index);
+}
+
+/* The compiler knows bm_count_ones for what it is, and here has an instruction for it. */
+BM_COUNTS_ONES static void compare_page_quickly(study *s, size_t page_index)
+{
+    compare_page(s, page_index);
 }
 
 static double agreement(uint64_t both, uint64_t one, uint64_t other)
@@ -219,8 +230,12 @@ static bm_status diagnose(study *s, bm_error *err)
 
     s->dead = 0;
     memset(s->overlaps, 0, arbiter->master_count * sizeof *s->overlaps);
-    for (size_t i = 0; i * BM_STRIP_BITS < s->activity->clock->count; i++)
-        compare_page(s, i);
+    for (size_t i = 0; i * BM_STRIP_BITS < s->activity->clock->count; i++) {
+        if (BM_CAN_COUNT_ONES)
+            compare_page_quickly(s, i);
+        else
+            compare_page(s, i);
+    }
     size_t column_of[MOST_MASTERS] = {0};
     pair_up(s, column_of);
     const uint64_t data = count_data(s, column_of);
@@ -228,22 +243,42 @@ static bm_status diagnose(study *s, bm_error *err)
     if (arbiter->has_split)
         arbiter->split = (bm_cycle_split){data, total->owned_cycles - data, s->dead,
                                           total->period.cycles - total->owned_cycles - s->dead};
-    return s->activity->has_names ? BM_OK : bm_name_masters(s->result, arbiter, s->activity, err);
+    return BM_OK;
 }
 
-bm_status bm_diagnose_arbiters(bm_result *result, bm_activity *activity, bm_error *err)
+typedef struct {
+    bm_result *result;
+    bm_activity *activity;
+    study *studies[BM_MAX_THREADS];
+} survey;
+
+static bm_status diagnose_one(void *context, size_t index, unsigned worker, bm_error *err)
 {
-    study *s = calloc(1, sizeof *s);
-    BM_NEED(s, err);
-    s->result = result;
-    s->all = activity;
-    bm_status status = BM_OK;
-    for (size_t i = 0; i < result->arbiters.count && status == BM_OK; i++) {
-        s->arbiter = &result->arbiters.items[i];
-        s->activity = &activity->arbiters[i];
-        status = diagnose(s, err);
+    survey *all = context;
+    if (!all->studies[worker])
+        BM_NEED(all->studies[worker] = calloc(1, sizeof(study)), err);
+    study *s = all->studies[worker];
+    s->result = all->result;
+    s->all = all->activity;
+    s->arbiter = &all->result->arbiters.items[index];
+    s->activity = &all->activity->arbiters[index];
+    return diagnose(s, err);
+}
+
+bm_status bm_diagnose_arbiters(bm_result *result, bm_activity *activity, unsigned threads,
+                               bm_error *err)
+{
+    survey all = {result, activity, {0}};
+    const bm_status status =
+        bm_threads_run(threads, result->arbiters.count, diagnose_one, &all, err);
+    for (size_t i = 0; i < BM_MAX_THREADS; i++) {
+        free(all.studies[i] ? all.studies[i]->ports.items : NULL);
+        free(all.studies[i]);
     }
-    free(s->ports.items);
-    free(s);
-    return status;
+    BM_TRY(status);
+    for (size_t i = 0; i < result->arbiters.count; i++)
+        if (!activity->arbiters[i].has_names)
+            BM_TRY(
+                bm_name_masters(result, &result->arbiters.items[i], &activity->arbiters[i], err));
+    return BM_OK;
 }

@@ -76,10 +76,12 @@ BM_INLINE uint32_t bm_cursor_read(bm_cursor *cursor, uint32_t step)
 {
     bm_changes *changes = &cursor->changes;
     const uint8_t *next = changes->next;
-    while (next < changes->end && bm_change_step(next) < step)
-        next += changes->stride;
-    if (next != changes->next)
-        cursor->value = bm_change_value(next - changes->stride);
+    /* Whether it has changed at all is hard to predict, so the first move has no branch. */
+    const uint32_t moves = -(uint32_t)((next < changes->end) & (bm_change_step(next) < step));
+    cursor->value ^= (cursor->value ^ bm_change_value(next)) & moves;
+    next += changes->stride & moves;
+    for (; (next < changes->end) & (bm_change_step(next) < step); next += changes->stride)
+        cursor->value = bm_change_value(next);
     changes->next = next;
     return bm_piece_value(cursor->piece, cursor->value);
 }

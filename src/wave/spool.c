@@ -46,7 +46,7 @@ bm_status bm_draft_lay_out(bm_draft *draft, size_t steps, uint64_t **times, bm_e
     uint32_t *cursors = draft->cursors.items;
     const size_t times_size = steps * sizeof **times;
     size_t offset = times_size + draft->cursors.count * sizeof(bm_block_entry);
-    size_t size = offset;
+    size_t size = offset + BM_CHANGE_SLACK; /* for a last track that is empty */
     for (size_t track = 0; track < draft->cursors.count; track++)
         size += cursors[track] ? (size_t)cursors[track] + BM_CHANGE_SLACK : 0;
     BM_NEED(size < UINT32_MAX && BM_RESERVE(draft->bytes, size), err);
@@ -64,6 +64,7 @@ bm_status bm_draft_lay_out(bm_draft *draft, size_t steps, uint64_t **times, bm_e
             offset += BM_CHANGE_SLACK;
         }
     }
+    memset(draft->bytes.items + offset, 0, BM_CHANGE_SLACK);
     return BM_OK;
 }
 

@@ -1,18 +1,10 @@
-/* One pass over the spool for many items at once. Items are dealt to threads, and each thread
- * goes through the blocks by itself, so none waits for another and the order of an item's visits
- * never depends on the thread count. */
+/* One pass over the spool for many items at once. Items are dealt into hands, and a free thread
+ * takes the hand that is furthest behind through a few more blocks. So no thread waits, and each
+ * item is visited in order of time, by one thread at a time, whatever the thread count. */
 #ifndef BM_WAVE_SWEEP_H
 #define BM_WAVE_SWEEP_H
 
-#include "wave/spool.h"
-
-/* The cycles of a block. A change at step s is first seen in cycle cycle_at[s], counted from the
- * block's first; that is `count` for a change which only a later block's cycles see. */
-typedef struct {
-    uint64_t first;
-    uint32_t count;
-    const uint16_t *cycle_at, *step_of;
-} bm_edges;
+#include "wave/edges.h"
 
 typedef struct {
     size_t item;
@@ -30,7 +22,7 @@ typedef struct {
 typedef struct {
     const bm_spool *spool;
     unsigned threads;
-    const bm_bits *clocks; /* one of several pieces has a cycle when any of them rises */
+    const bm_bits *clocks;
     const bm_sweep_item *items;
     size_t item_count;
     bm_status (*visit)(void *context, bm_visit *visit, bm_error *err);
@@ -41,8 +33,6 @@ BM_MUST_CHECK bm_status bm_sweep_run(const bm_sweep *sweep, bm_error *err);
 
 /* How many changes the tracks of these bits have. */
 uint64_t bm_sweep_cost(const bm_spool *spool, bm_bits bits);
-
-typedef enum { BM_LOW, BM_HIGH, BM_UNSURE } bm_level;
 
 /* The level of a one-bit piece of a track that keeps unknowns. */
 static inline bm_level bm_level_of(const bm_track *track, bm_piece piece, const uint8_t *change)

@@ -37,12 +37,15 @@ static bm_status next_word(parser *p, bm_error *err)
     bm_input_skip(p->wave->input, p->word.size);
     BM_TRY(skip_blanks(p, &ahead, err));
     size_t size = 0;
-    while (size < ahead.size && !bm_vcd_is_blank(ahead.bytes[size])) {
-        if (++size > BM_MAX_WORD_BYTES)
+    while (size < ahead.size) {
+        while (size < ahead.size && !bm_vcd_is_blank(ahead.bytes[size]))
+            size++;
+        if (size > BM_MAX_WORD_BYTES)
             return bm_fail(err, BM_ERR_LIMIT, BM_ON_LINE(p->vcd->file, p->vcd->line),
                            "a word is longer than the limit of %d bytes", BM_MAX_WORD_BYTES);
-        if (size == ahead.size)
-            BM_TRY(bm_input_peek(p->wave->input, size + 1, &ahead, err));
+        if (size < ahead.size)
+            break;
+        BM_TRY(bm_input_peek(p->wave->input, size + 1, &ahead, err));
     }
     p->word = (bm_span){ahead.bytes, size};
     return BM_OK;

@@ -23,11 +23,16 @@ AVX2 BM_INLINE bm_text_masks find_blanks(const uint8_t *bytes)
 {
     const __m256i low = load(bytes), high = load(bytes + 32);
     const __m256i line_end = _mm256_set1_epi8('\n');
-    /* The comparison is signed, so bytes from 0x80 up are below this too. */
-    const __m256i printable = _mm256_set1_epi8('!');
+    /* The comparison is signed, so bytes from 0x80 up are not above this either. */
+    const __m256i space = _mm256_set1_epi8(' ');
     return (bm_text_masks){
         mask_of(_mm256_cmpeq_epi8(low, line_end), _mm256_cmpeq_epi8(high, line_end)),
-        mask_of(_mm256_cmpgt_epi8(printable, low), _mm256_cmpgt_epi8(printable, high))};
+        ~mask_of(_mm256_cmpgt_epi8(low, space), _mm256_cmpgt_epi8(high, space))};
+}
+
+AVX2 BM_INLINE unsigned lowest_bit(uint64_t word)
+{
+    return (unsigned)_tzcnt_u64(word);
 }
 
 AVX2 BM_INLINE bm_digit_masks find_digits(const uint8_t *end)
@@ -181,7 +186,7 @@ AVX2 static bool look_up_lines(bm_line_scan *scan, size_t count)
 
 AVX2 static size_t find_lines(bm_line_scan *scan, uint32_t from, uint32_t to)
 {
-    return bm_find_lines(scan, from, to, find_blanks);
+    return bm_find_lines(scan, from, to, find_blanks, lowest_bit);
 }
 
 AVX2 static bool log_lines(bm_line_scan *scan, size_t count)

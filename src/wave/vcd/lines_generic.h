@@ -20,6 +20,9 @@ typedef struct {
 } bm_digit_masks;
 typedef bm_digit_masks bm_digit_kernel(const uint8_t *end);
 
+/* The index of the lowest 1; anything, for a word of 0. */
+typedef unsigned bm_bit_kernel(uint64_t word);
+
 enum { BM_STRETCH_BYTES = 8192, BM_TIME_LINE = BM_CODE_UNDECLARED };
 
 typedef struct {
@@ -55,14 +58,20 @@ bool bm_log_time_line(bm_line_scan *scan, size_t line, size_t changes_so_far);
 /* For a value with an unknown bit, or too short to reach the track. Negative for a fault. */
 int64_t bm_parse_rare_value(const bm_track *track, const uint8_t *digits, uint32_t count);
 
-BM_INLINE uint32_t *bm_list_bits(uint32_t *out, uint64_t mask, uint32_t base)
+BM_INLINE unsigned bm_lowest_bit_or_last(uint64_t word)
+{
+    return BM_LOWEST_BIT(word | BM_BIT(63));
+}
+
+BM_INLINE uint32_t *bm_list_bits(uint32_t *out, uint64_t mask, uint32_t base,
+                                 bm_bit_kernel *lowest_bit)
 {
     uint32_t *end = out + BM_BIT_COUNT(mask);
     /* Writing eight at a time, needed or not, costs less than asking. */
     do {
         BM_UNROLL
         for (unsigned i = 0; i < 8; i++) {
-            out[i] = base + BM_LOWEST_BIT(mask | BM_BIT(63));
+            out[i] = base + lowest_bit(mask);
             mask &= mask - 1;
         }
         out += 8;
@@ -71,7 +80,7 @@ BM_INLINE uint32_t *bm_list_bits(uint32_t *out, uint64_t mask, uint32_t base)
 }
 
 BM_INLINE size_t bm_find_lines(bm_line_scan *scan, uint32_t from, uint32_t to,
-                               bm_text_kernel *kernel)
+                               bm_text_kernel *kernel, bm_bit_kernel *lowest_bit)
 {
     const uint8_t *text = scan->text;
     uint32_t *out = scan->starts + 1;
@@ -83,7 +92,7 @@ BM_INLINE size_t bm_find_lines(bm_line_scan *scan, uint32_t from, uint32_t to,
             masks.blanks &= bm_low_bits(to - at);
         }
         blanks += BM_BIT_COUNT(masks.blanks);
-        out = bm_list_bits(out, masks.line_ends, at + 1);
+        out = bm_list_bits(out, masks.line_ends, at + 1, lowest_bit);
     }
     const size_t count = (size_t)(out - (scan->starts + 1));
     scan->stray_blanks += blanks - count;

@@ -53,7 +53,7 @@ BM_INLINE bm_digit_masks find_digits(const uint8_t *end)
 
 static size_t find_lines(bm_line_scan *scan, uint32_t from, uint32_t to)
 {
-    return bm_find_lines(scan, from, to, find_blanks);
+    return bm_find_lines(scan, from, to, find_blanks, bm_lowest_bit_or_last);
 }
 
 static bool log_lines(bm_line_scan *scan, size_t count)

@@ -1,0 +1,107 @@
+#include "wave/edges.h"
+
+/* Puts a 1 in `rises` for each step at which the piece rises, and lists those steps in `step_of`.
+ * Returns how many they are. */
+static uint32_t mark_rises(const bm_block *block, bm_piece piece, bm_level *level,
+                           uint16_t *restrict rises, uint16_t *restrict step_of)
+{
+    const bm_track track = block->tracks[piece.track];
+    const bm_changes changes = bm_block_changes(block, piece.track);
+    /* A change's bits for the piece: its value, and that it is unknown. */
+    const uint64_t high = BM_BIT(16 + piece.shift), unsure = high << track.width;
+    const uint64_t levels[] = {[BM_LOW] = 0, [BM_HIGH] = high, [BM_UNSURE] = unsure};
+    uint64_t before = levels[*level];
+    uint32_t count = 0;
+    for (const uint8_t *next = changes.next; next < changes.end; next += changes.stride) {
+        const uint64_t change = bm_load_le64(next), now = change & (high | unsure);
+        const uint16_t step = (uint16_t)change;
+        if (BM_UNLIKELY(bm_change_step(next + changes.stride) == step) &&
+            next + changes.stride < changes.end)
+            continue;
+        const uint16_t is_rise = ((before == 0) & (now == high)) | track.pulses;
+        rises[step] |= is_rise;
+        step_of[count] = step;
+        count += is_rise;
+        before = now;
+    }
+    *level = before == 0 ? BM_LOW : before == high ? BM_HIGH : BM_UNSURE;
+    return count;
+}
+
+/* Lists the marked steps afresh. What a simulator writes as dumping resumes is the clock's level,
+ * not an edge. */
+static uint32_t list_rises(const bm_spool *spool, const bm_block *block, uint16_t *rises,
+                           uint16_t *step_of)
+{
+    size_t gap = bm_spool_next_gap(spool, block->times[0]);
+    uint32_t count = 0;
+    for (uint32_t step = 0; step < block->steps; step++) {
+        while (gap < spool->gaps.count && spool->gaps.items[gap].on < block->times[step])
+            gap++;
+        if (gap < spool->gaps.count && block->times[step] > spool->gaps.items[gap].off)
+            rises[step] = 0;
+        step_of[count] = (uint16_t)step;
+        count += rises[step];
+    }
+    return count;
+}
+
+/* Running sums, four at a time: the product has each lane plus all those below it. */
+static void accumulate(uint16_t *values, uint32_t count)
+{
+    const uint64_t each_lane = 0x0001000100010001;
+    for (uint64_t at = 0, so_far = 0; at < count && !BM_BIG_ENDIAN; at += 4) {
+        const uint64_t sums = bm_load_le64(values + at) * each_lane;
+        bm_store_le64(values + at, sums + so_far * each_lane);
+        so_far += sums >> 48;
+    }
+    for (uint32_t at = 1; at < count && BM_BIG_ENDIAN; at++)
+        values[at] = (uint16_t)(values[at] + values[at - 1]);
+}
+
+static void extend_flipping(bm_edge_finder *f, uint32_t steps)
+{
+    for (uint32_t step = f->flipping_steps; step < steps; step++) {
+        bm_change_write(f->flipping_changes[0] + 3 * step, step, step % 2);
+        bm_change_write(f->flipping_changes[1] + 3 * step, step, 1 - step % 2);
+        f->flipping_cycle_at[step + 1] = (uint16_t)(step / 2 + 1);
+        f->flipping_step_of[1 - step % 2][step / 2] = (uint16_t)step;
+    }
+    f->flipping_steps = BM_MAX(f->flipping_steps, steps);
+}
+
+/* Most dumps have one clock, and no step but its edges. Then one comparison finds them all. */
+static bool is_flipping(bm_edge_finder *f, const bm_block *block, bm_piece piece, bm_level *level,
+                        bm_edges *edges)
+{
+    const bm_track *track = &block->tracks[piece.track];
+    const bm_changes changes = bm_block_changes(block, piece.track);
+    const size_t size = (size_t)(changes.end - changes.next);
+    if (track->width != 1 || track->pulses || size != 3 * (size_t)block->steps)
+        return false;
+    const uint32_t starts_high = bm_change_value(changes.next) & 1;
+    extend_flipping(f, block->steps);
+    if ((starts_high && *level != BM_LOW) ||
+        memcmp(changes.next, f->flipping_changes[starts_high], size) != 0)
+        return false;
+    *edges = (bm_edges){0, (block->steps + starts_high) / 2, f->flipping_cycle_at + starts_high,
+                        f->flipping_step_of[starts_high]};
+    *level = (block->steps + starts_high) % 2 ? BM_LOW : BM_HIGH;
+    return true;
+}
+
+bm_edges bm_edges_find(bm_edge_finder *f, const bm_spool *spool, const bm_block *block,
+                       bm_bits clock, bm_level *levels)
+{
+    const bool is_plain = clock.count == 1 && spool->gaps.count == 0;
+    bm_edges edges = {0, 0, f->cycle_at, f->step_of};
+    if (is_plain && is_flipping(f, block, clock.pieces[0], levels, &edges))
+        return edges;
+    memset(f->cycle_at, 0, (block->steps + 4) * sizeof *f->cycle_at);
+    for (uint32_t i = 0; i < clock.count; i++)
+        edges.count = mark_rises(block, clock.pieces[i], &levels[i], f->cycle_at, f->step_of);
+    if (clock.count > 1 || spool->gaps.count > 0)
+        edges.count = list_rises(spool, block, f->cycle_at, f->step_of);
+    accumulate(f->cycle_at, block->steps);
+    return edges;
+}

@@ -1,0 +1,32 @@
+/* Finding a clock's rising edges in one block of the spool. */
+#ifndef BM_WAVE_EDGES_H
+#define BM_WAVE_EDGES_H
+
+#include "wave/spool.h"
+
+/* The cycles of a block. A change at step s is first seen in cycle cycle_at[s], counted from the
+ * block's first; that is `count` for a change which only a later block's cycles see. */
+typedef struct {
+    uint64_t first;
+    uint32_t count;
+    const uint16_t *cycle_at, *step_of;
+} bm_edges;
+
+typedef enum { BM_LOW, BM_HIGH, BM_UNSURE } bm_level;
+
+/* One thread's room for edges. Start it zeroed. */
+typedef struct {
+    uint16_t cycle_at[BM_BLOCK_STEPS + 4], step_of[BM_BLOCK_STEPS + 1];
+    /* The same, and the changes, of a clock that flips at every step, from low and from high. */
+    uint32_t flipping_steps; /* for how many they are filled in */
+    uint16_t flipping_cycle_at[BM_BLOCK_STEPS + 2], flipping_step_of[2][BM_BLOCK_STEPS / 2 + 1];
+    uint8_t flipping_changes[2][3 * BM_BLOCK_STEPS + BM_CHANGE_SLACK];
+} bm_edge_finder;
+
+/* `levels` has that of each piece of the clock before the block, and gets those after it. A clock
+ * of several pieces has a cycle when any of them rises. The edges last until the next call, and
+ * their `first` is left to the caller. */
+bm_edges bm_edges_find(bm_edge_finder *finder, const bm_spool *spool, const bm_block *block,
+                       bm_bits clock, bm_level *levels);
+
+#endif
