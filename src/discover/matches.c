@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 enum { LONGEST_SPELLING = 24, ROLE_WORDS = 4, SEARCHED_WORDS = 8, LONGEST_FUSED = 8 };
+enum { FRUITLESS_KEPT = 2048 };
 enum { SMALLEST_SHARE = 512 }; /* of variables, that is worth a thread */
 
 static const bm_role arbiter_roles[] = {
@@ -46,6 +47,8 @@ typedef struct {
     const uint32_t *host_of_scope;
     uint32_t first_var, end_var;
     bm_match_list found;
+    /* Hashes of names that matched nothing. A design repeats its modules, and so its names. */
+    uint64_t fruitless[FRUITLESS_KEPT];
     bool out_of_memory;
 
     /* The name being read. */
@@ -330,6 +333,7 @@ static bm_status match_vars(void *context, size_t share, unsigned worker, bm_err
     const bm_header *header = m->header;
     uint32_t scope = BM_NONE;
     size_t scope_size = 0;
+    uint64_t scope_hash = 0;
     bool fits = false;
     for (uint32_t index = m->first_var; index < m->end_var; index++) {
         const bm_var *var = &header->vars.items[index];
@@ -339,12 +343,19 @@ static bm_status match_vars(void *context, size_t share, unsigned worker, bm_err
             fits = add_scopes(&m->words, header, scope, m->host_of_scope[scope]);
             scope_size = m->words.size;
             m->first_of_var = m->words.count;
+            scope_hash = bm_hash_bytes(0, m->words.text, scope_size);
         }
+        const uint64_t hash = bm_hash_bytes(scope_hash, var->name, strlen(var->name));
+        const size_t found_before = m->found.count;
+        if (m->fruitless[hash % FRUITLESS_KEPT] == hash)
+            continue;
         m->words.size = scope_size;
         m->words.count = m->first_of_var;
         m->match = (bm_match){.var = index, .host = m->host_of_scope[scope]};
         if (fits && bm_words_add(&m->words, var->name) && m->words.count > m->first_of_var)
             match_name(m);
+        if (fits && m->found.count == found_before)
+            m->fruitless[hash % FRUITLESS_KEPT] = hash;
     }
     BM_NEED(!m->out_of_memory, err);
     return BM_OK;

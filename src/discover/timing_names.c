@@ -3,6 +3,7 @@
 #include "discover/words.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 enum { SCORE_FOREIGN = 0, SCORE_PARTLY = 2, SCORE_SYSTEM = 3, SCORE_PLAIN = 4, SCORE_PREFIX = 8 };
 enum { MOST_SCOPES = 3, MOST_OPTIONS = 16, MOST_UNNAMED = 64, DEEPEST_STRUCT = 8 };
@@ -98,10 +99,19 @@ bool bm_timing_names_agree(const char *clock, const char *reset)
     return same;
 }
 
+/* In any letter case; for short names, strcasestr takes longer to set up than this to search. */
+BM_INLINE bool contains(const char *name, const char *lower)
+{
+    for (; *name; name++)
+        if ((*name | 0x20) == *lower && strncasecmp(name, lower, strlen(lower)) == 0)
+            return true;
+    return false;
+}
+
 /* Spares nearly every name the full reading. */
 static bool may_be_timing(const char *name)
 {
-    return strpbrk(name, "kK") || strcasestr(name, "rst") || strcasestr(name, "reset");
+    return contains(name, "k") || contains(name, "rst") || contains(name, "reset");
 }
 
 bm_status bm_timing_names_find(bm_timing_names *names, bm_found *found, bm_error *err)
@@ -113,7 +123,7 @@ bm_status bm_timing_names_find(bm_timing_names *names, bm_found *found, bm_error
         const bm_var *var = &header->vars.items[index];
         if (var->width != 1)
             continue;
-        found->has_chi |= strcasestr(var->name, "flitv") != NULL;
+        found->has_chi |= contains(var->name, "flitv");
         if (!may_be_timing(var->name))
             continue;
         reading r;

@@ -232,9 +232,24 @@ static bm_status join_pieces(bm_header *header, size_t *next, bm_var *joined, bm
     return BM_OK;
 }
 
+/* Usually each scope's variables are together already, and many short sorts beat a long one. */
+static void sort_vars(bm_header *header)
+{
+    bm_var *vars = header->vars.items;
+    const size_t count = header->vars.count;
+    bool is_in_order = true;
+    for (size_t i = 1; i < count; i++)
+        is_in_order &= vars[i - 1].scope <= vars[i].scope;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && (!is_in_order || vars[end].scope == vars[first].scope))
+            end++;
+        bm_sort(vars + first, end - first, sizeof *vars, by_name);
+    }
+}
+
 bm_status bm_header_finish(bm_header *header, bm_error *err)
 {
-    BM_SORT(header->vars, by_name);
+    sort_vars(header);
     uint32_t kept = 0;
     for (size_t next = 0; next < header->vars.count; kept++) {
         bm_var var;

@@ -79,8 +79,12 @@ bm_status bm_codes_resolve(bm_codes *codes, const bm_tracks *tracks, bm_error *e
     for (size_t i = 0; i < codes->others.capacity; i++)
         if (codes->others.slots[i].used)
             resolve_entry(codes, tracks, &codes->others.slots[i].value);
-    BM_NEED(BM_RESERVE(codes->flat, codes->flat.count + 1), err);
-    codes->flat.items[codes->flat.count] = BM_CODE_UNDECLARED;
+    const size_t count = codes->flat.count, meanings = BM_CODE_FIRST_TRACK + tracks->all.count;
+    BM_NEED(BM_RESERVE(codes->flat, count + meanings) && (codes->kinds = malloc(count + 1)), err);
+    for (uint32_t meaning = 0; meaning < meanings; meaning++)
+        codes->flat.items[count + meaning] = meaning;
+    for (size_t i = 0; i <= count; i++)
+        codes->kinds[i] = (uint8_t)BM_MIN(codes->flat.items[i], BM_CODE_FIRST_TRACK);
     return BM_OK;
 }
 
@@ -88,4 +92,5 @@ void bm_codes_free(bm_codes *codes)
 {
     bm_map_free(&codes->others);
     free(codes->flat.items);
+    free(codes->kinds);
 }

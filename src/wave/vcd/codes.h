@@ -16,8 +16,11 @@ enum { BM_FLAT_CODE_BYTES = 4, BM_SHORT_CODE_BYTES = 7 };
 /* While the header is read, a code stands for its signal plus 1; after that, for one of the above.
  * Zeroed, it has no codes. */
 typedef struct {
-    bm_u32s flat;  /* by bm_code_number; once resolved, an UNDECLARED follows the last */
-    bm_map others; /* by key: codes that are long, odd, or far beyond the rest */
+    /* By bm_code_number. Once resolved, every meaning follows the last entry, in order, so that any
+     * meaning has a place; see bm_codes_place. */
+    bm_u32s flat;
+    uint8_t *kinds; /* the same up to the UNDECLARED there, with every track as FIRST_TRACK */
+    bm_map others;  /* by key: codes that are long, odd, or far beyond the rest */
     size_t count;
     size_t most_tracks; /* of any one code */
 } bm_codes;
@@ -32,6 +35,11 @@ BM_INLINE uint32_t bm_code_number(uint32_t key)
     const uint32_t digits = key - ((key | key >> 1) & 0x20202020);
     const uint32_t pairs = (digits & 0x00ff00ff) + (digits >> 8 & 0x00ff00ff) * 96;
     return (pairs & 0xffff) + (pairs >> 16) * (96 * 96);
+}
+
+BM_INLINE uint32_t bm_codes_place(const bm_codes *codes, uint32_t meaning)
+{
+    return (uint32_t)codes->flat.count + meaning;
 }
 
 /* Gives the code's signal. Signals are numbered in the order in which their codes first come. */

@@ -7,14 +7,14 @@ static const uint8_t words_of_line[256] = {
     ['-'] = 1, ['b'] = 2, ['B'] = 2, ['r'] = 2, ['R'] = 2, ['s'] = 2, ['S'] = 2,
 };
 
-/* Sets the line's meaning and value end, and adds its space, if it has one, to *spaces. */
-BM_INLINE bool look_up_line(bm_line_scan *scan, size_t line, uint64_t *spaces)
+/* Finds the line's meaning, sets its value end, and adds its space, if it has one, to *spaces. */
+BM_INLINE bool look_up_line(bm_line_scan *scan, size_t line, uint32_t *found, uint64_t *spaces)
 {
     const bm_codes *codes = &scan->vcd->codes;
     const uint32_t start = scan->starts[line], end = scan->starts[line + 1] - 1;
     const uint8_t first = scan->text[start];
     if (first <= '#') {
-        scan->meanings[line] = end > start ? BM_TIME_LINE : BM_CODE_UNWANTED;
+        *found = end > start ? BM_TIME_LINE : BM_CODE_UNWANTED;
         return true;
     }
     /* Adding 0x5f sets the top bit of every byte above the space, so in the line's last eight
@@ -33,10 +33,10 @@ BM_INLINE bool look_up_line(bm_line_scan *scan, size_t line, uint64_t *spaces)
     const uint32_t number = bm_code_number((uint32_t)key);
     const bool is_short = key <= UINT32_MAX && number < codes->flat.count;
     const uint32_t meaning = BM_LIKELY(is_short) ? codes->flat.items[number] : BM_CODE_UNDECLARED;
-    scan->meanings[line] = BM_LIKELY(meaning) ? meaning : bm_codes_find(codes, key);
+    *found = BM_LIKELY(meaning) ? meaning : bm_codes_find(codes, key);
     scan->value_ends[line] = end - code_bytes - has_space;
     *spaces += has_space;
-    return scan->meanings[line] != BM_CODE_UNDECLARED;
+    return *found != BM_CODE_UNDECLARED;
 }
 
 bool bm_look_up_lines(bm_line_scan *scan, size_t first, size_t end)
@@ -45,9 +45,11 @@ bool bm_look_up_lines(bm_line_scan *scan, size_t first, size_t end)
     for (size_t group = first; group < end; group += 8) {
         unsigned wanted = 0;
         for (size_t line = group; line < BM_MIN(group + 8, end); line++) {
-            if (!look_up_line(scan, line, &spaces))
+            uint32_t meaning;
+            if (!look_up_line(scan, line, &meaning, &spaces))
                 return false;
-            wanted |= (unsigned)(scan->meanings[line] != BM_CODE_UNWANTED) << line % 8;
+            scan->places[line] = bm_codes_place(&scan->vcd->codes, meaning);
+            wanted |= (unsigned)(meaning != BM_CODE_UNWANTED) << line % 8;
         }
         scan->wanted[group / 8] = (uint8_t)wanted;
     }

@@ -80,22 +80,33 @@ typedef struct {
 } line_group;
 
 /* One word for each line has all that is needed: five bytes, the line end, and the first byte of
- * the next line. */
-AVX2 BM_INLINE line_group load_lines(const uint8_t *text, const uint32_t *starts)
+ * the next line. Its halves are put aside; the one before the first line's stands at `highs[0]`. */
+typedef struct {
+    uint32_t lows[BM_STRETCH_BYTES], highs[1 + BM_STRETCH_BYTES];
+} line_words;
+
+AVX2 BM_INLINE void gather_words(const uint8_t *text, const uint32_t *starts, size_t count,
+                                 line_words *words)
 {
-    const __m256 even = load_words(text - 6, starts + 1), odd = load_words(text - 6, starts + 3);
-    const __m256i low = _mm256_castps_si256(_mm256_shuffle_ps(even, odd, 0x88));
-    const __m256i high = _mm256_castps_si256(_mm256_shuffle_ps(even, odd, 0xdd));
-    const __m256i next_first = _mm256_and_si256(_mm256_srli_epi32(high, 16), each(0xff));
-    const __m256i moved_up =
-        _mm256_permutevar8x32_epi32(next_first, _mm256_setr_epi32(0, 0, 1, 2, 3, 4, 5, 6));
-    const __m256i end = _mm256_sub_epi32(load(starts + 1), each(1));
+    words->highs[0] = (uint32_t)text[starts[0]] << 16;
+    for (size_t first = 0; first < count; first += 8) {
+        const __m256 even = load_words(text - 6, starts + first + 1);
+        const __m256 odd = load_words(text - 6, starts + first + 3);
+        _mm256_storeu_ps((float *)words->lows + first, _mm256_shuffle_ps(even, odd, 0x88));
+        _mm256_storeu_ps((float *)words->highs + first + 1, _mm256_shuffle_ps(even, odd, 0xdd));
+    }
+}
+
+AVX2 BM_INLINE line_group load_lines(const line_words *words, const uint32_t *starts, size_t first)
+{
+    const __m256i low = load(words->lows + first), high = load(words->highs + first + 1);
+    const __m256i end = _mm256_sub_epi32(load(starts + first + 1), each(1));
     return (line_group){
-        .first = _mm256_blend_epi32(moved_up, each(text[starts[0]]), 1),
+        .first = _mm256_and_si256(_mm256_srli_epi32(load(words->highs + first), 16), each(0xff)),
         .tail = _mm256_or_si256(_mm256_srli_epi32(low, 8), _mm256_slli_epi32(high, 24)),
         .before_tail = _mm256_and_si256(low, each(0xff)),
         .end = end,
-        .length = _mm256_sub_epi32(end, load(starts)),
+        .length = _mm256_sub_epi32(end, load(starts + first)),
     };
 }
 
@@ -133,11 +144,12 @@ typedef struct {
     uint8_t times, vectors;
 } line_kinds;
 
-/* Puts each line's place in the flat table where its meaning will go. A line that starts with none
+/* Finds each line's place in the flat table. A line that starts with none
  * of 0, 1, x, z and b, or whose code is not in the table, gets an entry that says "undeclared". */
-AVX2 BM_INLINE line_kinds number_group(bm_line_scan *scan, size_t first, __m256i flat_count)
+AVX2 BM_INLINE line_kinds number_group(bm_line_scan *scan, const line_words *words, size_t first,
+                                       __m256i flat_count)
 {
-    const line_group lines = load_lines(scan->text, scan->starts + first);
+    const line_group lines = load_lines(words, scan->starts, first);
     const __m256i word_bytes = bytes_after_space(lines.tail);
     const __m256i is_vector =
         _mm256_and_si256(equals(lines.first, 'b'), has_short_second_word(lines, word_bytes));
@@ -148,39 +160,48 @@ AVX2 BM_INLINE line_kinds number_group(bm_line_scan *scan, size_t first, __m256i
     const __m256i numbers = _mm256_and_si256(code_numbers(lines.tail, code_bytes),
                                              _mm256_or_si256(is_vector, is_scalar));
     const __m256i value_ends = _mm256_add_epi32(_mm256_sub_epi32(lines.end, code_bytes), is_vector);
-    _mm256_storeu_si256((__m256i *)(scan->meanings + first), _mm256_min_epu32(numbers, flat_count));
+    _mm256_storeu_si256((__m256i *)(scan->places + first), _mm256_min_epu32(numbers, flat_count));
     _mm256_storeu_si256((__m256i *)(scan->value_ends + first), value_ends);
     return (line_kinds){(uint8_t)lane_bits(equals(lines.first, '#')),
                         (uint8_t)lane_bits(is_vector)};
 }
 
 /* Notes which of eight lines are wanted, unless one that is no time was not found. */
-AVX2 BM_INLINE bool accept_group(bm_line_scan *scan, size_t first, line_kinds kinds)
+AVX2 BM_INLINE bool accept_group(bm_line_scan *scan, const uint8_t *table, size_t first,
+                                 line_kinds kinds)
 {
-    const __m256i meanings = load(scan->meanings + first);
-    scan->wanted[first / 8] = (uint8_t)~lane_bits(equals(meanings, BM_CODE_UNWANTED));
-    return lane_bits(equals(meanings, BM_TIME_LINE)) == kinds.times;
+    uint64_t found = 0;
+    BM_UNROLL
+    for (unsigned i = 0; i < 8; i++)
+        found |= (uint64_t)table[scan->places[first + i]] << 8 * i;
+    const __m128i bytes = _mm_cvtsi64_si128((int64_t)found);
+    scan->wanted[first / 8] =
+        (uint8_t)~_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(BM_CODE_UNWANTED)));
+    return (uint8_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(BM_TIME_LINE))) ==
+           kinds.times;
 }
 
-/* The table is read in a loop of its own, which overlaps cache misses far better than a gather
- * instruction does. Groups with a rare kind of line are left to the plain code. */
+/* Short loops keep more lines in flight than one long one does. The table of bytes stays in the
+ * cache where the flat one would not. Groups with a rare kind of line are left to the plain code.
+ */
 AVX2 static bool look_up_lines(bm_line_scan *scan, size_t count)
 {
-    const uint32_t *flat = scan->vcd->codes.flat.items;
+    const uint8_t *table = scan->vcd->codes.kinds;
     const __m256i flat_count = each((int)scan->vcd->codes.flat.count);
     const size_t groups = count / 8;
+    line_words words;
     line_kinds kinds[BM_STRETCH_BYTES / 8];
+    gather_words(scan->text, scan->starts, 8 * groups, &words);
     for (size_t group = 0; group < groups; group++)
-        kinds[group] = number_group(scan, 8 * group, flat_count);
-    BM_UNROLL
-    for (size_t line = 0; line < 8 * groups; line++)
-        scan->meanings[line] = flat[scan->meanings[line]];
+        kinds[group] = number_group(scan, &words, 8 * group, flat_count);
+    uint64_t spaces = 0;
     for (size_t group = 0; group < groups; group++) {
-        if (BM_LIKELY(accept_group(scan, 8 * group, kinds[group])))
-            scan->stray_blanks -= BM_BIT_COUNT(kinds[group].vectors);
+        if (BM_LIKELY(accept_group(scan, table, 8 * group, kinds[group])))
+            spaces += BM_BIT_COUNT(kinds[group].vectors);
         else if (!bm_look_up_lines(scan, 8 * group, 8 * group + 8))
             return false;
     }
+    scan->stray_blanks -= spaces;
     return bm_look_up_lines(scan, 8 * groups, count);
 }
 

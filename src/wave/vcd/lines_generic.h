@@ -34,8 +34,8 @@ typedef struct {
     uint64_t stray_blanks;
 
     /* For each line that ends in the stretch. */
-    uint32_t starts[BM_STRETCH_BYTES + 16];   /* and for the line after the last */
-    uint32_t meanings[BM_STRETCH_BYTES];      /* of its code, or BM_TIME_LINE */
+    uint32_t starts[BM_STRETCH_BYTES + 16]; /* and for the line after the last */
+    uint32_t places[BM_STRETCH_BYTES]; /* in the flat table: its code's meaning, or BM_TIME_LINE */
     uint32_t value_ends[BM_STRETCH_BYTES];    /* where the text before its code ends */
     uint8_t wanted[BM_STRETCH_BYTES / 8 + 8]; /* a bit each, lowest first */
 } bm_line_scan;
@@ -116,7 +116,7 @@ BM_INLINE bool bm_parse_value(const bm_track *track, const uint8_t *digits, uint
 }
 
 /* Writes a change for each track of the line's signal. Returns the end of them, or NULL. */
-BM_INLINE bm_logged *bm_log_change_line(const bm_line_scan *scan, size_t line,
+BM_INLINE bm_logged *bm_log_change_line(const bm_line_scan *scan, size_t line, uint32_t track,
                                         const bm_track *tracks, bm_logged *out,
                                         bm_digit_kernel *kernel)
 {
@@ -126,7 +126,6 @@ BM_INLINE bm_logged *bm_log_change_line(const bm_line_scan *scan, size_t line,
     const bool is_real_or_string = (*first | 0x21) == 's';
     if (BM_UNLIKELY(is_real_or_string))
         return NULL;
-    uint32_t track = scan->meanings[line] - BM_CODE_FIRST_TRACK;
     do {
         uint32_t value;
         if (BM_UNLIKELY(!bm_parse_value(&tracks[track], digits, count, kernel, &value)))
@@ -140,6 +139,7 @@ BM_INLINE bm_logged *bm_log_change_line(const bm_line_scan *scan, size_t line,
 BM_INLINE bool bm_log_wanted_lines(bm_line_scan *scan, size_t count, bm_digit_kernel *kernel)
 {
     const bm_track *tracks = scan->vcd->tracks;
+    const uint32_t *flat = scan->vcd->codes.flat.items;
     bm_log *log = scan->log;
     for (size_t first = 0; first < count; first += 64) {
         if (!BM_RESERVE(log->changes, log->changes.count + 64 * scan->vcd->codes.most_tracks))
@@ -148,8 +148,10 @@ BM_INLINE bool bm_log_wanted_lines(bm_line_scan *scan, size_t count, bm_digit_ke
         uint64_t wanted = bm_load_le64(scan->wanted + first / 8) & bm_low_bits(count - first);
         while (wanted) {
             const size_t line = first + bm_take_bit(&wanted);
-            if (BM_LIKELY(scan->meanings[line] != BM_TIME_LINE))
-                out = bm_log_change_line(scan, line, tracks, out, kernel);
+            const uint32_t meaning = flat[scan->places[line]];
+            if (BM_LIKELY(meaning != BM_TIME_LINE))
+                out = bm_log_change_line(scan, line, meaning - BM_CODE_FIRST_TRACK, tracks, out,
+                                         kernel);
             else if (!bm_log_time_line(scan, line, (size_t)(out - log->changes.items)))
                 return false;
             if (!out)
