@@ -1,11 +1,17 @@
-/* Large buffers that are filled from the start. */
+/* A large buffer that is filled from its start. Only what is written is resident. All but the
+ * start is in huge pages where the system has them, since a fault on a small page costs more than
+ * filling it. */
 #ifndef BM_BASE_PAGES_H
 #define BM_BASE_PAGES_H
 
 #include <stddef.h>
+#include <stdint.h>
 
-/* Like malloc, and freed with free. Only what is written is resident. All but its start is in huge
- * pages where the system has them, since faults on small ones cost as much as filling them. */
-void *bm_pages_new(size_t size);
+typedef struct {
+    uint8_t *bytes; /* NULL when memory runs out */
+    void *block;    /* for free() */
+} bm_pages;
+
+bm_pages bm_pages_new(size_t size);
 
 #endif

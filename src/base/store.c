@@ -20,7 +20,7 @@ enum { GROUP_BYTES = 64 * 1024, MOST_MAPPED_GROUPS = 128 };
 /* Offsets below memory_bytes are in `memory`; the others are in the file, less memory_bytes. */
 struct bm_store {
     pthread_mutex_t lock;
-    char *memory;
+    bm_pages memory;
     size_t memory_bytes, memory_used;
     int fd;
     uint64_t file_bytes;
@@ -68,10 +68,10 @@ bm_status bm_temporary_write(int fd, const void *bytes, size_t size, uint64_t of
 bm_store *bm_store_new(size_t memory_bytes)
 {
     bm_store *store = malloc(sizeof *store);
-    char *memory = bm_pages_new(memory_bytes + 1);
-    if (!store || !memory) {
+    const bm_pages memory = bm_pages_new(memory_bytes + 1);
+    if (!store || !memory.bytes) {
         free(store);
-        free(memory);
+        free(memory.block);
         return NULL;
     }
     *store = (bm_store){PTHREAD_MUTEX_INITIALIZER, memory, memory_bytes, .fd = -1};
@@ -87,7 +87,7 @@ void bm_store_free(bm_store *store)
     if (store->fd >= 0)
         close(store->fd);
     pthread_mutex_destroy(&store->lock);
-    free(store->memory);
+    free(store->memory.block);
     free(store->is_read);
     free(store);
 }
@@ -117,7 +117,7 @@ bm_status bm_store_put(bm_store *store, const void *bytes, size_t size, bm_store
     BM_TRY(reserved);
     if (place->offset >= store->memory_bytes)
         return bm_temporary_write(store->fd, bytes, size, place->offset - store->memory_bytes, err);
-    memcpy(store->memory + place->offset, bytes, size);
+    memcpy(store->memory.bytes + place->offset, bytes, size);
     return BM_OK;
 }
 
@@ -163,7 +163,7 @@ static void note_reading(bm_store *store, size_t first, size_t last)
 const void *bm_store_get(bm_store *store, bm_stored place)
 {
     if (place.offset < store->memory_bytes)
-        return store->memory + place.offset;
+        return store->memory.bytes + place.offset;
     const uint64_t start = place.offset - store->memory_bytes;
     const size_t first = start / GROUP_BYTES, last = (start + place.size) / GROUP_BYTES;
     if (!is_read(store, first) || !is_read(store, last))

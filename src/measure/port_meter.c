@@ -8,19 +8,25 @@ static bm_port_meter *owner_of(bm_bus *bus)
     return (bm_port_meter *)(void *)((char *)bus - offsetof(bm_port_meter, bus));
 }
 
-static uint64_t read_field(bm_bus *bus, unsigned role)
+static void read_field(bm_bus *bus, unsigned role)
 {
     const bm_port_meter *m = owner_of(bus);
     const bm_field *field = &m->fields[role];
-    const uint32_t step = m->edges->step_of[bus->cycle - m->edges->first];
+    const bm_edges *edges = m->edges;
+    const uint32_t step = edges->step_of[bus->cycle - edges->first];
     uint64_t value = 0;
+    uint32_t until = edges->count;
     for (uint32_t i = 0, at = 0; i < field->count; at += field->cursors[i++].piece.width) {
         const uint64_t part = bm_cursor_read(&field->cursors[i], step);
+        const bm_changes *ahead = &field->cursors[i].changes;
         value += field->counts_ones ? bm_count_ones(part) : part << at;
+        if (ahead->next < ahead->end)
+            until = BM_MIN(until, edges->cycle_at[bm_change_step(ahead->next)]);
     }
     if (BM_UNLIKELY(field->inverted))
-        return field->counts_ones ? field->width - value : value ^ bm_low_bits(field->width);
-    return value;
+        value = field->counts_ones ? field->width - value : value ^ bm_low_bits(field->width);
+    bus->fields[role].value = value;
+    bus->fields[role].until = edges->first + until;
 }
 
 static void count_transaction(bm_bus *bus, const bm_transaction *transaction)

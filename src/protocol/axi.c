@@ -83,7 +83,7 @@ static uint64_t id_of(bm_bus *bus, const channels *side, unsigned role)
 {
     const bool by_id =
         bus->roles & BURST_ROLES && bm_bus_has(bus, side->id) && bm_bus_has(bus, side->response_id);
-    return by_id ? bus->read(bus, role) : 0;
+    return by_id ? bm_bus_read(bus, role) : 0;
 }
 
 /* W has no ID: bursts belong to writes in order, and either may come first (A3.3). */

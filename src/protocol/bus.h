@@ -9,7 +9,7 @@
 #include "base/vec.h"
 #include "busmeter/error.h"
 
-enum { BM_MAX_OPEN_TRANSACTIONS = 1 << 18 };
+enum { BM_MAX_ROLES = 31, BM_MAX_OPEN_TRANSACTIONS = 1 << 18 };
 
 /* A port has a lane of requests for reads and one for writes, or uses the first for both. */
 typedef enum { BM_READS, BM_WRITES, BM_LANES, BM_ONLY_LANE = BM_READS } bm_lane;
@@ -67,8 +67,8 @@ typedef struct bm_bus {
     /* Set once. */
     uint32_t roles;     /* that the port has */
     uint32_t bus_bytes; /* 0 if unknown */
-    /* A field's value, or for strobes how many are set. */
-    uint64_t (*read)(struct bm_bus *bus, unsigned role);
+    /* Brings one of `fields` up to date. */
+    void (*read)(struct bm_bus *bus, unsigned role);
     void (*ended)(struct bm_bus *bus, const bm_transaction *transaction);
 
     /* Set for each call of the decoder. */
@@ -79,6 +79,11 @@ typedef struct bm_bus {
     bool offering;
     unsigned moves;
     uint32_t passing; /* outstanding in this cycle, yet neither open nor offered after it */
+
+    /* A field's value, or for strobes how many are set; good in the cycles before `until`. */
+    struct {
+        uint64_t value, until;
+    } fields[BM_MAX_ROLES];
 
     bm_bus_counts counts; /* added to; the owner takes and clears them */
     bm_status failure;    /* BM_ERR_MEMORY, or BM_ERR_LIMIT for too many open transactions */
@@ -124,9 +129,17 @@ static inline bool bm_bus_high(const bm_bus *bus, unsigned role)
     return bus->levels >> role & 1;
 }
 
+/* Of a role that the port has. */
+static inline uint64_t bm_bus_read(bm_bus *bus, unsigned role)
+{
+    if (bus->cycle >= bus->fields[role].until)
+        bus->read(bus, role);
+    return bus->fields[role].value;
+}
+
 static inline uint64_t bm_bus_field(bm_bus *bus, unsigned role, uint64_t absent)
 {
-    return bm_bus_has(bus, role) ? bus->read(bus, role) : absent;
+    return bm_bus_has(bus, role) ? bm_bus_read(bus, role) : absent;
 }
 
 /* The bytes that a role's strobes select; all of them if there are none. */
@@ -138,7 +151,7 @@ static inline uint64_t bm_bus_strobed(bm_bus *bus, unsigned role)
 /* The bytes that a role gives as a power of two; the bus's width if there is none. */
 static inline uint32_t bm_bus_sized(bm_bus *bus, unsigned role)
 {
-    return bm_bus_has(bus, role) ? UINT32_C(1) << (bus->read(bus, role) & 31) : bus->bus_bytes;
+    return bm_bus_has(bus, role) ? UINT32_C(1) << (bm_bus_read(bus, role) & 31) : bus->bus_bytes;
 }
 
 static inline void bm_bus_move(bm_bus *bus, unsigned moves)

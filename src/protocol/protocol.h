@@ -42,7 +42,7 @@ typedef struct {
     unsigned width; /* of a level that is the top bit of a wider signal */
 } bm_role;
 
-enum { BM_MAX_ROLES = 31, BM_MAX_FORMS = 8 };
+enum { BM_MAX_FORMS = 8 };
 #define BM_ROLE(role) (UINT32_C(1) << (role))
 
 typedef struct {

@@ -47,7 +47,7 @@ enum { ACCESS_ACK = 0, ACCESS_ACK_DATA = 1, GRANT_DATA = 5, RELEASE_ACK = 6 };
 
 static uint64_t source_of(bm_bus *bus, unsigned role)
 {
-    return bm_bus_has(bus, A_SOURCE) && bm_bus_has(bus, D_SOURCE) ? bus->read(bus, role) : 0;
+    return bm_bus_has(bus, A_SOURCE) && bm_bus_has(bus, D_SOURCE) ? bm_bus_read(bus, role) : 0;
 }
 
 static uint32_t beats_for(const bm_bus *bus, uint32_t bytes)

@@ -2,11 +2,15 @@
  * decoded side by side, one block of the spool at a time. The latest step is always held back,
  * since the next time in the file may repeat it. While one block of the spool is decoded, one
  * thread stores the block before it. */
+#include "base/pages.h"
 #include "base/threads.h"
 #include "wave/fst/chain.h"
 #include "wave/fst/index.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
+
+enum { SLAB_BYTES = 32 << 20, SMALLEST_IN_SLAB = 4096 };
 
 static const char a_chain[] = "a chain of changes";
 
@@ -16,6 +20,7 @@ typedef struct {
     bm_fst_chain_place place;
     bm_fst_chain chain;
     bm_bytes unpacked; /* in the first of those that share it */
+    bool is_in_slab;
     bool is_held;
     uint32_t held_value;
 } lane;
@@ -32,6 +37,9 @@ typedef struct {
     bm_u64s times;     /* its steps; the first was held, and the last will be */
     BM_VEC(uint16_t) steps;
     bm_fst_stretch stretch;
+    bm_bytes packed[BM_MAX_THREADS];
+    bm_pages slab; /* for a block's longer chains, as far as it goes */
+    atomic_size_t slab_used;
 
     /* The block that waits to be stored, if it has steps. */
     bm_bytes *waiting_changes;
@@ -44,7 +52,8 @@ static bm_status list_lanes(reading *r, bm_error *err)
     const bm_tracks *tracks = &r->wave->tracks;
     r->changes = calloc(tracks->all.count + 1, sizeof *r->changes);
     r->waiting_changes = calloc(tracks->all.count + 1, sizeof *r->changes);
-    BM_NEED(r->changes && r->waiting_changes, err);
+    r->slab = bm_pages_new(SLAB_BYTES);
+    BM_NEED(r->changes && r->waiting_changes && r->slab.bytes, err);
     for (uint32_t signal = 0; signal < r->fst->value_bytes.count; signal++) {
         for (uint32_t track = tracks->first_of_signal[signal]; track != BM_NONE;
              track = tracks->all.items[track].next) {
@@ -92,14 +101,22 @@ static int by_chain(const void *a, const void *b)
     return BM_ORDER(x->track, y->track);
 }
 
+static void forget_chain(lane *l)
+{
+    if (!l->is_in_slab)
+        free(l->unpacked.items);
+    l->unpacked = (bm_bytes){0};
+    l->is_in_slab = false;
+}
+
 static bm_status group_lanes(reading *r, bm_error *err)
 {
+    r->slab_used = 0;
     for (size_t i = 0; i < r->lanes.count; i++) {
         lane *next = &r->lanes.items[i];
         next->place = next->signal < r->index.chains.count ? r->index.chains.items[next->signal]
                                                            : (bm_fst_chain_place){.owner = BM_NONE};
-        free(next->unpacked.items);
-        next->unpacked = (bm_bytes){0};
+        forget_chain(next);
     }
     BM_SORT(r->lanes, by_chain);
     r->groups.count = 0;
@@ -110,13 +127,24 @@ static bm_status group_lanes(reading *r, bm_error *err)
     return BM_OK;
 }
 
-static bm_status unpack_chain(const reading *r, lane *first, bm_bytes *packed, bm_error *err)
+static void try_slab(reading *r, lane *first, uint64_t size)
+{
+    if (size < SMALLEST_IN_SLAB || size > SLAB_BYTES)
+        return;
+    const size_t room = (size_t)size + BM_FST_SLACK, at = atomic_fetch_add(&r->slab_used, room);
+    first->is_in_slab = at + room <= SLAB_BYTES;
+    if (first->is_in_slab)
+        first->unpacked = (bm_bytes){r->slab.bytes + at, 0, room};
+}
+
+static bm_status unpack_chain(reading *r, lane *first, bm_bytes *packed, bm_error *err)
 {
     BM_TRY(bm_fst_read(r->fst, r->block, first->place.offset, first->place.size, packed, a_chain,
                        err));
     bm_fst_cursor in = bm_fst_cursor_on(packed);
     const uint64_t size = bm_fst_varint(&in);
     const bm_span rest = bm_fst_rest(&in);
+    try_slab(r, first, size ? size : rest.size);
     return bm_fst_unpack(size ? r->index.packer : BM_FST_PLAIN, rest, size ? size : rest.size,
                          &first->unpacked, a_chain,
                          BM_ON_BYTE(r->fst->file.name, first->place.offset), err);
@@ -124,12 +152,10 @@ static bm_status unpack_chain(const reading *r, lane *first, bm_bytes *packed, b
 
 static bm_status unpack_group(void *context, size_t group, unsigned worker, bm_error *err)
 {
-    (void)worker;
-    const reading *r = context;
+    reading *r = context;
     lane *first = &r->lanes.items[r->groups.items[group]];
-    bm_bytes packed = {0};
-    const bm_status status = first->place.size ? unpack_chain(r, first, &packed, err) : BM_OK;
-    free(packed.items);
+    const bm_status status =
+        first->place.size ? unpack_chain(r, first, &r->packed[worker], err) : BM_OK;
     for (lane *next = first; next < r->lanes.items + r->groups.items[group + 1]; next++) {
         next->chain.unread =
             first->unpacked.items ? bm_fst_cursor_on(&first->unpacked) : (bm_fst_cursor){0};
@@ -169,6 +195,15 @@ static bool decodes_alike(const bm_fst_chain *a, const bm_fst_chain *b)
            a->track->lsb == b->track->lsb && a->track->keeps_unknowns == b->track->keeps_unknowns;
 }
 
+/* A little over what a stretch will need if the changes come evenly, so that few arrays regrow. */
+static size_t expected_bytes(const reading *r, const lane *l, size_t unpacked_bytes)
+{
+    const size_t entry_bytes = l->chain.value_bytes == 1 ? 1 : 1 + (l->chain.value_bytes + 7) / 8;
+    const uint64_t changes =
+        unpacked_bytes / entry_bytes * (r->stretch.end - r->stretch.first) / r->index.time_count;
+    return (size_t)(changes + changes / 8) * l->chain.track->change_bytes + BM_CHANGE_SLACK;
+}
+
 static bm_status decode_group(const reading *r, size_t group, bm_error *err)
 {
     lane *first = &r->lanes.items[r->groups.items[group]];
@@ -177,7 +212,10 @@ static bm_status decode_group(const reading *r, size_t group, bm_error *err)
     size_t decoded_from = 0;
     for (lane *next = first; next < end; next++) {
         bm_bytes *changes = &r->changes[next->track];
-        BM_NEED(release_held(next, changes), err);
+        BM_NEED((changes->items ||
+                 BM_RESERVE(*changes, expected_bytes(r, next, first->unpacked.count))) &&
+                    release_held(next, changes),
+                err);
         if (decoded && decodes_alike(&decoded->chain, &next->chain)) {
             const bm_bytes *same = &r->changes[decoded->track];
             const size_t size = same->count - decoded_from;
@@ -200,21 +238,27 @@ static bm_status decode_group(const reading *r, size_t group, bm_error *err)
     return BM_OK;
 }
 
-/* Takes times from the table until they fill a block of the spool. */
+/* Takes as many times from the table as a block of the spool can hold, after the held one. */
 static bm_status next_stretch(reading *r, bm_fst_cursor *table, uint64_t *time, bm_error *err)
 {
-    r->steps.count = 0;
-    r->stretch.first = r->stretch.end;
-    for (; r->stretch.end < r->index.time_count && r->times.count <= BM_BLOCK_STEPS;
-         r->stretch.end++) {
-        *time += bm_fst_varint(table);
-        if (table->overrun || *time < BM_LAST(r->times) || *time == UINT64_MAX)
+    const uint64_t first = r->stretch.end;
+    const size_t most = (size_t)BM_MIN(r->index.time_count - first, BM_BLOCK_STEPS);
+    BM_NEED(BM_RESERVE(r->times, most + 1) && BM_RESERVE(r->steps, most), err);
+    uint64_t *times = r->times.items, now = *time, latest = times[0];
+    uint16_t *steps = r->steps.items, step = 0;
+    bm_fst_cursor in = *table;
+    for (size_t i = 0; i < most; i++) {
+        now += bm_fst_varint(&in);
+        if (in.overrun || now < latest || now == UINT64_MAX)
             return bm_fst_damaged(r->fst, r->block->body, "the time table", err);
-        if (*time > BM_LAST(r->times))
-            BM_NEED(BM_PUSH(r->times, *time), err);
-        BM_NEED(BM_PUSH(r->steps, (uint16_t)(r->times.count - 1)), err);
+        step = (uint16_t)(step + (now > latest));
+        times[step] = latest = now;
+        steps[i] = step;
     }
-    r->stretch.steps = r->steps.items;
+    *table = in;
+    *time = now;
+    r->times.count = step + 1u;
+    r->stretch = (bm_fst_stretch){first, first + most, steps};
     return BM_OK;
 }
 
@@ -310,10 +354,13 @@ bm_status bm_fst_read_values(bm_wave *wave, const bm_read_options *options, bm_e
     reading r = {.fst = wave->reader, .wave = wave, .threads = options->threads};
     const bm_status status = read_blocks(&r, err);
     for (size_t i = 0; i < r.lanes.count; i++) {
-        free(r.lanes.items[i].unpacked.items);
+        forget_chain(&r.lanes.items[i]);
         free(r.changes[r.lanes.items[i].track].items);
         free(r.waiting_changes[r.lanes.items[i].track].items);
     }
+    for (size_t i = 0; i < r.threads; i++)
+        free(r.packed[i].items);
+    free(r.slab.block);
     bm_fst_index_free(&r.index);
     bm_draft_free(&r.draft);
     free(r.lanes.items);
