@@ -30,7 +30,7 @@ bm_status bm_arbiter_meter_start(bm_arbiter_meter *m, bm_arena *arena, bm_error 
     return BM_OK;
 }
 
-static void sample(bm_meter *meter)
+BM_INLINE void sample(bm_meter *meter)
 {
     bm_arbiter_meter *m = (bm_arbiter_meter *)meter;
     const uint64_t *words = meter->sampler.words;
@@ -64,7 +64,7 @@ static void count_waits(bm_arbiter_meter *m, uint64_t waiting, uint64_t cycle, u
     m->waiting = waiting;
 }
 
-static uint64_t run(bm_meter *meter, uint64_t cycle, uint64_t span)
+BM_INLINE uint64_t run(bm_meter *meter, uint64_t cycle, uint64_t span)
 {
     bm_arbiter_meter *m = (bm_arbiter_meter *)meter;
     if (bm_meter_in_reset(meter)) {
@@ -118,7 +118,7 @@ static bm_status stop(bm_meter *meter, const bm_stop *at, bm_error *err)
     return BM_OK;
 }
 
-static const bm_meter_kind arbiter_kind = {sample, run, stop};
+static const bm_meter_kind arbiter_kind = {sample, run, stop, false};
 
 bm_status bm_arbiter_meter_block(bm_arbiter_meter *m, bm_flips *flips, bm_visit *visit,
                                  bm_error *err)

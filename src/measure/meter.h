@@ -27,6 +27,7 @@ typedef struct {
     /* Measures up to `span` like cycles, and returns how many it took. */
     uint64_t (*run)(bm_meter *meter, uint64_t cycle, uint64_t span);
     bm_status (*stop)(bm_meter *meter, const bm_stop *stop, bm_error *err);
+    bool has_one_word; /* in its sampler */
 } bm_meter_kind;
 
 /* Call it once the first three fields are set. False when memory runs out. */
@@ -66,9 +67,11 @@ BM_MUST_CHECK BM_INLINE bm_status bm_meter_block(bm_meter *meter, const bm_meter
 {
     const uint64_t first = visit->edges->first;
     const uint32_t count = visit->edges->count;
+    const uint32_t words = kind->has_one_word ? 1 : meter->sampler.word_count;
     bm_sampler_load(&meter->sampler, flips, visit);
     for (uint32_t cycle = 0, change; cycle < count; cycle = change) {
-        change = bm_sampler_step(&meter->sampler, flips, cycle, count);
+        bm_sampler_step(&meter->sampler, words, flips, cycle);
+        change = bm_sampler_next(flips, cycle);
         kind->sample(meter);
         for (uint64_t at = first + cycle; at < first + change && meter->stop;) {
             if (BM_UNLIKELY(meter->stop->cycle == at))
@@ -77,7 +80,7 @@ BM_MUST_CHECK BM_INLINE bm_status bm_meter_block(bm_meter *meter, const bm_meter
                 at += kind->run(meter, at, BM_MIN(first + change, meter->stop->cycle) - at);
         }
     }
-    bm_sampler_step(&meter->sampler, flips, count, count);
+    bm_sampler_finish(&meter->sampler, flips, count);
     visit->done = meter->stop == NULL;
     return BM_OK;
 }

@@ -75,7 +75,7 @@ bm_status bm_port_meter_start(bm_port_meter *m, bm_error *err)
     return bm_tally_start(&m->tally, source, err);
 }
 
-static void sample(bm_meter *meter)
+BM_INLINE void sample(bm_meter *meter)
 {
     bm_port_meter *m = (bm_port_meter *)meter;
     const uint32_t ones = (uint32_t)meter->sampler.words[0];
@@ -193,7 +193,7 @@ static bm_status stop(bm_meter *meter, const bm_stop *at, bm_error *err)
     return BM_OK;
 }
 
-static const bm_meter_kind port_kind = {sample, run, stop};
+static const bm_meter_kind port_kind = {sample, run, stop, true};
 
 bm_status bm_port_meter_block(bm_port_meter *m, bm_flips *flips, bm_visit *visit, bm_error *err)
 {

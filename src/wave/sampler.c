@@ -23,20 +23,23 @@ bool bm_sampler_add(bm_sampler *sampler, bm_bits bits, uint32_t word, uint32_t b
     return true;
 }
 
-static void load_tap(bm_tap *tap, uint32_t word_count, bm_flips *flips, const bm_visit *visit)
+BM_INLINE void load_tap(bm_tap *tap, uint32_t word_count, bm_flips *flips, const bm_visit *visit)
 {
     const bm_tap own = *tap;
     const uint16_t *cycle_at = visit->edges->cycle_at;
-    const uint32_t unknowns_at = visit->block->tracks[own.piece.track].width;
-    const uint64_t mask = bm_low_bits(own.piece.width) * (BM_BIT(32) + 1);
-    uint64_t last = own.last;
-    for (bm_changes changes = bm_block_changes(visit->block, own.piece.track);
-         changes.next < changes.end; changes.next += changes.stride) {
-        const uint64_t value = bm_change_value(changes.next) >> own.piece.shift;
-        const uint64_t now = ((value | value >> unknowns_at << 32) & mask) << own.bit;
-        const size_t cycle = cycle_at[bm_change_step(changes.next)];
-        flips->flips[cycle * word_count + own.word] ^= now ^ last;
-        flips->changed[cycle / 64] |= (uint64_t)(now != last) << cycle % 64;
+    const bm_changes changes = bm_block_changes(visit->block, own.piece.track);
+    /* Two products move the piece's levels and its unknowns from a change to their places. */
+    const unsigned from = 16u + own.piece.shift,
+                   unknowns = visit->block->tracks[own.piece.track].width;
+    const uint64_t mask = bm_low_bits(own.piece.width), place = BM_BIT(own.bit);
+    const uint64_t unknown_mask = mask << unknowns, unknown_place = place << (32 - unknowns);
+    uint64_t *words = flips->flips + own.word, last = own.last;
+    for (const uint8_t *next = changes.next; next < changes.end; next += changes.stride) {
+        const uint64_t change = bm_load_le64(next), value = change >> from;
+        const uint64_t now = (value & mask) * place | (value & unknown_mask) * unknown_place;
+        const size_t cycle = cycle_at[(uint16_t)change];
+        words[cycle * word_count] ^= now ^ last;
+        flips->changed[cycle] |= now != last;
         last = now;
     }
     tap->last = last;
@@ -46,4 +49,11 @@ void bm_sampler_load(bm_sampler *sampler, bm_flips *flips, const bm_visit *visit
 {
     for (size_t i = 0; i < sampler->taps.count; i++)
         load_tap(&sampler->taps.items[i], sampler->word_count, flips, visit);
+    flips->changed[visit->edges->count] = 1; /* so that every search ends */
+}
+
+void bm_sampler_finish(bm_sampler *sampler, bm_flips *flips, uint32_t count)
+{
+    bm_sampler_step(sampler, sampler->word_count, flips, count);
+    memset(flips->changed, 0, count + 1);
 }

@@ -24,32 +24,38 @@ typedef struct {
 
 /* One thread's room for the changes of one sampler in one block. Zeroed between uses. */
 typedef struct {
-    uint64_t changed[BM_BLOCK_STEPS / 64 + 2];
+    uint8_t changed[BM_BLOCK_STEPS + 16];
     uint64_t flips[(BM_BLOCK_STEPS + 1) * BM_SAMPLER_WORDS];
 } bm_flips;
 
 /* Puts bits that keep unknowns at `bit` of a word; they must fit. False when memory runs out. */
 BM_MUST_CHECK bool bm_sampler_add(bm_sampler *sampler, bm_bits bits, uint32_t word, uint32_t bit);
 
-/* For each block: load it, then step to cycle 0 and to each cycle that a step returns, and at the
- * end step to the block's cycle count. */
+/* For each block: load it, then step to cycle 0 and to each next one, and finish. */
 void bm_sampler_load(bm_sampler *sampler, bm_flips *flips, const bm_visit *visit);
 
-/* Sets the words for a cycle of the block. Returns the next in which they change, or `count`. */
-BM_INLINE uint32_t bm_sampler_step(bm_sampler *sampler, bm_flips *flips, uint32_t cycle,
-                                   uint32_t count)
+/* Sets the words for a cycle of the block. */
+BM_INLINE void bm_sampler_step(bm_sampler *sampler, uint32_t word_count, bm_flips *flips,
+                               uint32_t cycle)
 {
-    uint64_t *flip = &flips->flips[(size_t)cycle * sampler->word_count];
-    for (uint32_t word = 0; word < sampler->word_count; word++) {
+    uint64_t *flip = &flips->flips[(size_t)cycle * word_count];
+    for (uint32_t word = 0; word < word_count; word++) {
         sampler->words[word] ^= flip[word];
         flip[word] = 0;
     }
-    uint32_t at = cycle / 64;
-    flips->changed[at] &= ~BM_BIT(cycle % 64);
-    while (!flips->changed[at] && at < count / 64)
-        at++;
-    return flips->changed[at] ? at * 64 + BM_LOWEST_BIT(flips->changed[at]) : count;
 }
+
+/* The next cycle in which they change, or the block's count. */
+BM_INLINE uint32_t bm_sampler_next(const bm_flips *flips, uint32_t cycle)
+{
+    uint64_t eight;
+    for (cycle++; !(eight = bm_load_le64(flips->changed + cycle));)
+        cycle += 8;
+    return cycle + BM_LOWEST_BIT(eight) / 8;
+}
+
+/* Steps to the block's cycle count, and leaves the room zeroed. */
+void bm_sampler_finish(bm_sampler *sampler, bm_flips *flips, uint32_t count);
 
 /* One piece of a field. */
 typedef struct {

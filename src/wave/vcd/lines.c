@@ -35,6 +35,8 @@ BM_INLINE bool look_up_line(bm_line_scan *scan, size_t line, uint32_t *found, ui
     const uint32_t meaning = BM_LIKELY(is_short) ? codes->flat.items[number] : BM_CODE_UNDECLARED;
     *found = BM_LIKELY(meaning) ? meaning : bm_codes_find(codes, key);
     scan->value_ends[line] = end - code_bytes - has_space;
+    const bool is_real_or_string = (first | 0x21) == 's';
+    scan->digit_counts[line] = is_real_or_string ? 0 : scan->value_ends[line] - start - has_space;
     *spaces += has_space;
     return *found != BM_CODE_UNDECLARED;
 }
@@ -95,7 +97,8 @@ int64_t bm_parse_rare_value(const bm_track *track, const uint8_t *digits, uint32
 {
     uint32_t value;
     const bool has_prefix = count >= 2 && digits[1] == 'b';
-    return !has_prefix && bm_track_parse(track, digits, count, &value) ? (int64_t)value : -1;
+    return count > 0 && !has_prefix && bm_track_parse(track, digits, count, &value) ? (int64_t)value
+                                                                                    : -1;
 }
 
 bool bm_vcd_scan_lines(const bm_line_stages *stages, const bm_vcd *vcd, bm_span text, bm_log *log,

@@ -162,6 +162,9 @@ AVX2 BM_INLINE line_kinds number_group(bm_line_scan *scan, const line_words *wor
     const __m256i value_ends = _mm256_add_epi32(_mm256_sub_epi32(lines.end, code_bytes), is_vector);
     _mm256_storeu_si256((__m256i *)(scan->places + first), _mm256_min_epu32(numbers, flat_count));
     _mm256_storeu_si256((__m256i *)(scan->value_ends + first), value_ends);
+    _mm256_storeu_si256(
+        (__m256i *)(scan->digit_counts + first),
+        _mm256_add_epi32(_mm256_sub_epi32(value_ends, load(scan->starts + first)), is_vector));
     return (line_kinds){(uint8_t)lane_bits(equals(lines.first, '#')),
                         (uint8_t)lane_bits(is_vector)};
 }

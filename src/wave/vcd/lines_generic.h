@@ -37,6 +37,7 @@ typedef struct {
     uint32_t starts[BM_STRETCH_BYTES + 16]; /* and for the line after the last */
     uint32_t places[BM_STRETCH_BYTES]; /* in the flat table: its code's meaning, or BM_TIME_LINE */
     uint32_t value_ends[BM_STRETCH_BYTES];    /* where the text before its code ends */
+    uint32_t digit_counts[BM_STRETCH_BYTES];  /* of that text; 0 for a real or a string */
     uint8_t wanted[BM_STRETCH_BYTES / 8 + 8]; /* a bit each, lowest first */
 } bm_line_scan;
 
@@ -99,40 +100,33 @@ BM_INLINE size_t bm_find_lines(bm_line_scan *scan, uint32_t from, uint32_t to,
     return count;
 }
 
-BM_INLINE bool bm_parse_value(const bm_track *track, const uint8_t *digits, uint32_t count,
+BM_INLINE bool bm_parse_value(const bm_track *track, const uint8_t *end, uint32_t count,
                               bm_digit_kernel *kernel, uint32_t *value)
 {
     if (BM_LIKELY(count > track->lsb)) {
-        const uint32_t own = count - track->lsb;
-        const uint32_t present = (uint32_t)(BM_BIT(BM_MIN(own, 32)) - 1);
-        const bm_digit_masks masks = kernel(digits + own);
+        const uint32_t present = (uint32_t)(BM_BIT(BM_MIN(count - track->lsb, 32)) - 1);
+        const bm_digit_masks masks = kernel(end - track->lsb);
         *value = masks.ones & present & track->mask;
         if (BM_LIKELY((present & ~masks.binary) == 0))
             return true;
     }
-    const int64_t rare = bm_parse_rare_value(track, digits, count);
+    const int64_t rare = bm_parse_rare_value(track, end - count, count);
     *value = (uint32_t)rare;
     return rare >= 0;
 }
 
-/* Writes a change for each track of the line's signal. Returns the end of them, or NULL. */
-BM_INLINE bm_logged *bm_log_change_line(const bm_line_scan *scan, size_t line, uint32_t track,
-                                        const bm_track *tracks, bm_logged *out,
-                                        bm_digit_kernel *kernel)
+/* Writes a change for each track of a line's signal. Returns the end of them, or NULL. */
+BM_INLINE bm_logged *bm_log_value(const uint8_t *end, uint32_t count, uint32_t track,
+                                  const bm_track *tracks, bm_logged *out, bm_digit_kernel *kernel)
 {
-    const uint8_t *first = scan->text + scan->starts[line];
-    const uint8_t *digits = first + ((*first | 0x20) == 'b');
-    const uint32_t count = (uint32_t)(scan->text + scan->value_ends[line] - digits);
-    const bool is_real_or_string = (*first | 0x21) == 's';
-    if (BM_UNLIKELY(is_real_or_string))
-        return NULL;
     do {
+        const uint32_t next = tracks[track].next;
         uint32_t value;
-        if (BM_UNLIKELY(!bm_parse_value(&tracks[track], digits, count, kernel, &value)))
+        if (BM_UNLIKELY(!bm_parse_value(&tracks[track], end, count, kernel, &value)))
             return NULL;
         *out++ = (bm_logged){track, value};
-        track = tracks[track].next;
-    } while (track != BM_NONE);
+        track = next;
+    } while (BM_UNLIKELY(track != BM_NONE));
     return out;
 }
 
@@ -140,6 +134,7 @@ BM_INLINE bool bm_log_wanted_lines(bm_line_scan *scan, size_t count, bm_digit_ke
 {
     const bm_track *tracks = scan->vcd->tracks;
     const uint32_t *flat = scan->vcd->codes.flat.items;
+    const uint8_t *text = scan->text;
     bm_log *log = scan->log;
     for (size_t first = 0; first < count; first += 64) {
         if (!BM_RESERVE(log->changes, log->changes.count + 64 * scan->vcd->codes.most_tracks))
@@ -150,8 +145,8 @@ BM_INLINE bool bm_log_wanted_lines(bm_line_scan *scan, size_t count, bm_digit_ke
             const size_t line = first + bm_take_bit(&wanted);
             const uint32_t meaning = flat[scan->places[line]];
             if (BM_LIKELY(meaning != BM_TIME_LINE))
-                out = bm_log_change_line(scan, line, meaning - BM_CODE_FIRST_TRACK, tracks, out,
-                                         kernel);
+                out = bm_log_value(text + scan->value_ends[line], scan->digit_counts[line],
+                                   meaning - BM_CODE_FIRST_TRACK, tracks, out, kernel);
             else if (!bm_log_time_line(scan, line, (size_t)(out - log->changes.items)))
                 return false;
             if (!out)
