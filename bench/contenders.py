@@ -97,7 +97,7 @@ class Field:
         if self.axi_ports:
             yield Contender("busperf", self.busperf())
         if any("arvalid" in port["signals"] for port in self.axi_ports):
-            yield Contender("wavekit", self.wavekit())
+            yield Contender("wavekit", self.wavekit(), has_threads=False)
 
     def wellen(self) -> Command:
         """It loads what busmeter reads of the ports, which is all but their data."""

@@ -6,12 +6,12 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 Command = Sequence[str | Path]
-MOST_RUNS = 7
-PATIENCE_SECONDS = 3  # a command is not run again once it has taken this long in all
+MOST_RUNS = 21
+PATIENCE_SECONDS = 7  # a command is not run again once it has taken this long in all
 
 
 class Failed(Exception):
@@ -50,10 +50,32 @@ def run_once(command: Command, cpus: set[int]) -> Cost:
         return Cost(wall, children_cpu_seconds() - cpu_before, 1024 * int(peak.read()))
 
 
-def best_of_several(command: Command, cpus: set[int]) -> Cost:
-    """The fastest run's times, with the highest peak of any."""
-    costs: list[Cost] = []
-    while len(costs) < MOST_RUNS and sum(cost.wall_seconds for cost in costs) < PATIENCE_SECONDS:
-        costs.append(run_once(command, cpus))
-    best = min(costs)
-    return Cost(best.wall_seconds, best.cpu_seconds, max(cost.peak_bytes for cost in costs))
+@dataclass
+class Trial:
+    command: Command
+    cpus: set[int]
+    costs: list[Cost] = field(default_factory=list)
+    failure: Failed | None = None
+
+    @property
+    def is_done(self) -> bool:
+        spent = sum(cost.wall_seconds for cost in self.costs)
+        return self.failure is not None or len(self.costs) == MOST_RUNS or spent >= PATIENCE_SECONDS
+
+    @property
+    def best(self) -> Cost:
+        """The fastest run's times, with the highest peak of any."""
+        if self.failure:
+            raise self.failure
+        fastest, peak = min(self.costs), max(cost.peak_bytes for cost in self.costs)
+        return Cost(fastest.wall_seconds, fastest.cpu_seconds, peak)
+
+
+def take_turns(trials: list[Trial]) -> None:
+    """Runs them in rounds, so that a spell in which the machine is slow falls on all alike."""
+    while unfinished := [trial for trial in trials if not trial.is_done]:
+        for trial in unfinished:
+            try:
+                trial.costs.append(run_once(trial.command, trial.cpus))
+            except Failed as failure:
+                trial.failure = failure

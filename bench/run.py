@@ -13,7 +13,7 @@ from pathlib import Path
 from contenders import Contender, Field
 from inputs import Input, generated
 
-from measure import Cost, Failed, best_of_several
+from measure import Cost, Failed, Trial, run_once, take_turns
 
 ALL_CPUS = os.sched_getaffinity(0)
 ONE_CPU = {min(ALL_CPUS)}
@@ -39,17 +39,26 @@ def cost_cell(cost: Cost) -> str:
     return f"{cost.wall_seconds:.3f} / {cost.cpu_seconds:.2f} / {cost.peak_bytes / 1e6:,.0f}"
 
 
-def time_contender(contender: Contender) -> tuple[Cost, Cost]:
-    """On one CPU and on all."""
-    on_all = best_of_several(contender.command, ALL_CPUS)
-    return best_of_several(contender.command, ONE_CPU) if contender.has_threads else on_all, on_all
+def trials_of(contender: Contender) -> list[Trial]:
+    """On one CPU, unless it would use no more anyway, and on all."""
+    choices = [ONE_CPU, ALL_CPUS] if contender.has_threads else [ALL_CPUS]
+    return [Trial(contender.command, cpus) for cpus in choices]
 
 
 def scaling(on_one: Cost, on_all: Cost) -> tuple[str, str]:
-    """The speed-up, and the serial share that gives it by Amdahl's law."""
-    speed_up, cpus = on_one.wall_seconds / on_all.wall_seconds, len(ALL_CPUS)
-    share = (cpus / speed_up - 1) / (cpus - 1) if cpus > 1 else 1
-    return f"{speed_up:.2f}", f"{min(max(share, 0), 1):.0%}"
+    """The speed-up, and the share of the work that was done with the other CPUs idle."""
+    cpus = len(ALL_CPUS)
+    idle = cpus * on_all.wall_seconds - on_all.cpu_seconds
+    share = idle / (cpus - 1) / on_all.cpu_seconds if cpus > 1 else 1
+    return f"{on_one.wall_seconds / on_all.wall_seconds:.2f}", f"{min(max(share, 0), 1):.0%}"
+
+
+def peak_of(field: Field, *words: str) -> str:
+    try:
+        cost = run_once([field.busmeter, *words, field.wave.path], ALL_CPUS)
+    except Failed:
+        return "failed"
+    return f"{cost.peak_bytes / 1e6:,.0f}"
 
 
 def agreement(field: Field) -> tuple[bool, str]:
@@ -65,22 +74,19 @@ def agreement(field: Field) -> tuple[bool, str]:
 
 def race(field: Field, without: list[str]) -> tuple[Cost, Cost]:
     """Prints a row for each contender, and returns busmeter's costs."""
-    ours, *others = field.contenders()
-    our_costs = time_contender(ours)
+    trials = {each.name: trials_of(each) for each in field.contenders() if each.name not in without}
+    take_turns(list(chain.from_iterable(trials.values())))
+    on_one, on_all = (trial.best for trial in trials.pop("busmeter"))
     title = f"**{field.wave.name}**, {field.wave.path.stat().st_size / 1e6:,.0f} MB"
-    print_row(title, ours.name, *map(cost_cell, our_costs), "1")
-    for other in others:
-        if other.name in without:
-            continue
+    print_row(title, "busmeter", cost_cell(on_one), cost_cell(on_all), "1")
+    for name, own in trials.items():
         try:
-            on_one, on_all = time_contender(other)
+            ratio = own[-1].best.wall_seconds / on_all.wall_seconds
+            print_row("", name, cost_cell(own[0].best), cost_cell(own[-1].best), f"{ratio:.3g}")
         except Failed as failure:
-            print(f"{other.name} on {field.wave.name}: {failure}", file=sys.stderr)
-            print_row("", other.name, "failed", "failed", "")
-            continue
-        ratio = on_all.wall_seconds / our_costs[1].wall_seconds
-        print_row("", other.name, cost_cell(on_one), cost_cell(on_all), f"{ratio:.2f}")
-    return our_costs
+            print(f"{name} on {field.wave.name}: {failure}", file=sys.stderr)
+            print_row("", name, "failed", "failed", "")
+    return on_one, on_all
 
 
 def run(busmeter: Path, peers: Path, waves: Iterable[Input], without: list[str]) -> bool:
@@ -94,8 +100,10 @@ def run(busmeter: Path, peers: Path, waves: Iterable[Input], without: list[str])
             has_busperf = field.axi_ports and wave.form != "packed" and "busperf" not in without
             agrees, words = agreement(field) if has_busperf else (True, "")
         all_agree &= agrees
-        summary.append((wave.name, *scaling(*costs), words))
-    print_heading("input", "speed-up on all CPUs", "serial share", "transactions, against busperf")
+        peaks = peak_of(field, "clock"), peak_of(field, "analyze", "--format=html")
+        summary.append((wave.name, *scaling(*costs), *peaks, words))
+    scales = "speed-up on all CPUs", "serial share"
+    print_heading("input", *scales, "`clock`, MB", "HTML, MB", "transactions, against busperf")
     for row in summary:
         print_row(*row)
     return all_agree

@@ -81,14 +81,13 @@ bool bm_log_time_line(bm_line_scan *scan, size_t line, size_t changes_so_far)
     const uint32_t digits = end - start - 1;
     if (scan->text[start] != '#' || digits == 0 || digits > 19 || scan->vcd->decimals > 0)
         return false;
-    uint64_t time = 0;
-    for (uint32_t at = start + 1, count = (digits - 1) % 8 + 1; at < end; count = 8) {
-        uint64_t part;
-        at += count;
-        if (!parse_decimal(scan->text + at, count, &part))
-            return false;
-        time = time * 100000000 + part;
-    }
+    const uint64_t eight_digits = 100000000;
+    uint64_t low, middle = 0, high = 0;
+    if (!parse_decimal(scan->text + end, BM_MIN(digits, 8), &low) ||
+        (digits > 8 && !parse_decimal(scan->text + end - 8, BM_MIN(digits - 8, 8), &middle)) ||
+        (digits > 16 && !parse_decimal(scan->text + end - 16, digits - 16, &high)))
+        return false;
+    const uint64_t time = (high * eight_digits + middle) * eight_digits + low;
     return time >= BM_LAST(scan->log->steps).time &&
            bm_log_advance(scan->log, time, changes_so_far);
 }
