@@ -175,12 +175,16 @@ bm_status bm_analysis_run(bm_analysis *a, const char *path, const bm_options *op
     bm_span head;
     BM_TRY(open_input(a, path, options, &head, err));
     const bm_wave_format *format = bm_wave_format_of(head);
-    a->is_saved = !format && bm_result_recognises(head.bytes, head.size) &&
-                  !bm_reader_recognises(head.bytes, head.size);
+    const bool is_saved =
+        bm_result_recognises(head.bytes, head.size) && !bm_reader_recognises(head.bytes, head.size);
     if (format)
         BM_TRY(read_waveform(a, format, err));
     else
-        BM_TRY(a->is_saved ? read_saved(a, err) : read_from_chip(a, head, err));
+        BM_TRY(is_saved ? read_saved(a, err) : read_from_chip(a, head, err));
+    if (!format && (options->config || options->clock_period))
+        BM_TRY(bm_result_say(a->result, &a->result->warnings, err,
+                             "%s applies only to a waveform, so it is not used here",
+                             options->config ? "--config" : "--clock-period"));
     return bm_tags_set_all(&a->result->tags, &a->result->arena, &options->tags, err);
 }
 

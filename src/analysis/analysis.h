@@ -9,7 +9,6 @@
 /* It must not move. Free it whether or not a run succeeds. */
 typedef struct {
     bm_result *result;
-    bool is_saved;      /* the input was a result already */
     bm_history history; /* valid until the analysis is freed */
 
     const bm_options *options;

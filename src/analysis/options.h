@@ -20,7 +20,7 @@ struct bm_options {
 
     /* For the command line only. */
     bm_progress progress;
-    bool is_lenient; /* an input that has no use for config, clock_period or window ignores them */
+    bool is_lenient; /* an input with no use for config, clock_period or window is no error */
     enum {
         BM_FOR_ANYTHING,
         BM_FOR_PICTURE, /* choose windows if none are asked for, and keep a capture's bytes */

@@ -54,8 +54,8 @@ static bm_status check_input(const bm_arguments *arguments, const bm_budget *bud
     bm_status status = bm_analysis_run(&analysis, path, options, err);
     if (status == BM_OK)
         status = bm_cli_name_after(analysis.result, path, err);
-    if (status == BM_OK && analysis.is_saved && options->window.kind != BM_UNSET)
-        status = bm_check_saved_windows(analysis.result, options->window, err);
+    if (status == BM_OK && !analysis.found.wave && options->window.kind != BM_UNSET)
+        status = bm_check_windows(analysis.result, options->window, err);
     if (status == BM_OK)
         status = bm_check_run(&check, analysis.result, budget, err);
     if (status == BM_OK)

@@ -308,12 +308,13 @@ static bm_status check_length(bm_window_length saved, const char *file, bm_durat
     if (longest <= wanted + rounding && (saved.is_whole_run || longest >= wanted - rounding))
         return BM_OK;
     return bm_fail(err, BM_ERR_USAGE, BM_IN_FILE(file),
-                   "it was saved with windows of %s, not %s; save it with that --window",
+                   "its windows are of %s, not %s; save a result with that --window, and for a "
+                   "capture choose a multiple of the chip's",
                    bm_label_amount((bm_amount){unit, longest}, BM_ALL_FIGURES).text,
                    bm_label_amount((bm_amount){unit, wanted}, BM_ALL_FIGURES).text);
 }
 
-bm_status bm_check_saved_windows(const bm_result *result, bm_duration window, bm_error *err)
+bm_status bm_check_windows(const bm_result *result, bm_duration window, bm_error *err)
 {
     for (size_t i = 0; i < result->runs.count; i++)
         BM_TRY(check_length(result->runs.items[i].window, result->runs.items[i].file, window, err));

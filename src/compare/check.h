@@ -31,8 +31,9 @@ BM_MUST_CHECK bm_status bm_check_run(bm_check *check, const bm_result *result,
                                      const bm_budget *budget, bm_error *err);
 void bm_check_free(bm_check *check);
 
-/* Fails unless a saved result's windows, if it has any, are this long. */
-BM_MUST_CHECK bm_status bm_check_saved_windows(const bm_result *result, bm_duration window,
-                                               bm_error *err);
+/* Fails unless the result's windows, if it has any, are this long. Those of a saved result or a
+ * capture cannot be cut to fit. */
+BM_MUST_CHECK bm_status bm_check_windows(const bm_result *result, bm_duration window,
+                                         bm_error *err);
 
 #endif

@@ -2,17 +2,12 @@
 
 #include "base/text.h"
 #include "base/threads.h"
+#include "discover/spellings.h"
 
 #include <stdlib.h>
 
-enum { LONGEST_SPELLING = 24, ROLE_WORDS = 4, SEARCHED_WORDS = 8, LONGEST_FUSED = 8 };
-enum { FRUITLESS_KEPT = 2048 };
+enum { ROLE_WORDS = 4, SEARCHED_WORDS = 8, LONGEST_FUSED = 8, FRUITLESS_KEPT = 2048 };
 enum { SMALLEST_SHARE = 512 }; /* of variables, that is worth a thread */
-
-static const bm_role arbiter_roles[] = {
-    [BM_ARBITER_GRANT] = {.name = "grant", .also = "gnt grants gnts"},
-    [BM_ARBITER_REQUEST] = {.name = "request", .also = "req busreq requests reqs"},
-};
 
 /* Words that name one half of a port. */
 static const char routes[] = "m2s s2m h2d d2h mosi miso";
@@ -25,24 +20,9 @@ static const char shifted_after[] = "reg next nxt q ff dly prev n";
 static const char shifted_before[] = "temp tmp next nxt prev last";
 static const char internal[] = "int internal pipe mux skid buf r d";
 
-typedef struct {
-    uint8_t protocol, role;
-    unsigned flags;
-    uint32_t next; /* with the same spelling */
-} meaning;
-
-/* Every spelling of every role. */
-typedef struct {
-    bm_map by_spelling;
-    BM_VEC(meaning) meanings;
-    /* Whether some spelling starts, and ends, with these two letters; this spares most look-ups. */
-    bool is_start[32][32], is_ending[32][32];
-    bool out_of_memory;
-} dictionary;
-
 /* It reads one share of the variables. */
 typedef struct {
-    const dictionary *known;
+    const bm_spellings *known;
     const bm_header *header;
     const uint32_t *host_of_scope;
     uint32_t first_var, end_var;
@@ -58,37 +38,6 @@ typedef struct {
     uint16_t kept[BM_MAX_WORDS]; /* the words that are not marks or halves */
     size_t kept_count, mark_word;
 } matcher;
-
-static void add_spelling(dictionary *d, const char *text, size_t length, meaning means)
-{
-    char letters[LONGEST_SPELLING] = {0};
-    size_t size = 0;
-    for (size_t i = 0; i < length; i++)
-        if (text[i] != '_')
-            letters[size++] = text[i];
-    uint32_t *first = bm_map_at(&d->by_spelling, bm_hash_bytes(0, letters, size));
-    means.next = first ? *first : BM_NONE;
-    if (size < 2 || !first || !BM_PUSH(d->meanings, means)) {
-        d->out_of_memory = true;
-        return;
-    }
-    *first = (uint32_t)d->meanings.count - 1;
-    d->is_start[letters[0] & 31][letters[1] & 31] = true;
-    d->is_ending[letters[size - 2] & 31][letters[size - 1] & 31] = true;
-}
-
-static void add_roles(dictionary *d, size_t protocol, const bm_role *roles, size_t count)
-{
-    for (size_t role = 0; role < count; role++) {
-        const meaning means = {(uint8_t)protocol, (uint8_t)role, roles[role].flags, BM_NONE};
-        add_spelling(d, roles[role].name, strlen(roles[role].name), means);
-        for (const char *also = roles[role].also; also && *also; also += *also == ' ') {
-            const size_t length = strcspn(also, " ");
-            add_spelling(d, also, length, means);
-            also += length;
-        }
-    }
-}
 
 /* Whether only marks follow the word in its part. */
 static bool is_last_of_part(const bm_words *words, size_t index)
@@ -205,7 +154,7 @@ static bool judge_stem(const matcher *m, bm_match *match)
     return true;
 }
 
-static void add_match(matcher *m, bm_match match, const meaning *means)
+static void add_match(matcher *m, bm_match match, const bm_meaning *means)
 {
     const bm_words *words = &m->words;
     const bm_protocol *protocol = bm_protocols[means->protocol];
@@ -223,26 +172,19 @@ static void add_match(matcher *m, bm_match match, const meaning *means)
     m->out_of_memory |= !BM_PUSH(m->found, match);
 }
 
-static bool may_end_role(const matcher *m, const char *text, size_t length)
-{
-    return length < 2 || m->known->is_ending[text[length - 2] & 31][text[length - 1] & 31];
-}
-
 static bool try_spelling(matcher *m, const char *text, size_t length, const bm_match *match)
 {
-    const dictionary *d = m->known;
-    if (length < 2 || !d->is_start[text[0] & 31][text[1] & 31] || !may_end_role(m, text, length))
-        return false;
-    const uint32_t first = bm_map_get(&d->by_spelling, bm_hash_bytes(0, text, length));
-    for (uint32_t i = first; i != BM_NONE; i = d->meanings.items[i].next)
-        add_match(m, *match, &d->meanings.items[i]);
+    const bm_meaning *meanings = m->known->meanings.items;
+    const uint32_t first = bm_spelling_find(m->known, text, length);
+    for (uint32_t i = first; i != BM_NONE; i = meanings[i].next)
+        add_match(m, *match, &meanings[i]);
     return first != BM_NONE;
 }
 
 /* A role may be several words, as "ar_valid" is. Returns whether the last word alone is one. */
 static bool try_whole_words(matcher *m, size_t last)
 {
-    char letters[LONGEST_SPELLING];
+    char letters[BM_LONGEST_SPELLING];
     size_t size = 0;
     bool is_one_word = false;
     bm_match match = m->match;
@@ -267,7 +209,7 @@ static void match_at(matcher *m, size_t last)
     match.first_word = match.last_word = m->kept[last];
     const char *text = bm_word_text(&m->words, match.last_word);
     const size_t length = bm_word_length(&m->words, match.last_word);
-    if (may_end_role(m, text, length)) {
+    if (bm_spelling_may_end(m->known, text, length)) {
         if (try_whole_words(m, last))
             return;
         for (match.fused_before = 1;
@@ -279,7 +221,7 @@ static void match_at(matcher *m, size_t last)
     match.fused_before = 0;
     match.fused_after = 1;
     if (length > 4 && bm_is_upper(m->words.text[m->words.words[match.last_word].end - 1]) &&
-        may_end_role(m, text, length - 1))
+        bm_spelling_may_end(m->known, text, length - 1))
         try_spelling(m, text, length - 1, &match);
 }
 
@@ -376,7 +318,7 @@ static int by_group(const void *a, const void *b)
                             : BM_ORDER(x->skips_fillers, y->skips_fillers);
 }
 
-static bm_status match_all(bm_matches *matches, const dictionary *known, const bm_found *found,
+static bm_status match_all(bm_matches *matches, const bm_spellings *known, const bm_found *found,
                            bm_error *err)
 {
     const bm_header *header = &found->wave->header;
@@ -403,16 +345,10 @@ static bm_status match_all(bm_matches *matches, const dictionary *known, const b
 bm_status bm_matches_find(bm_matches *matches, bm_found *found, bm_error *err)
 {
     BM_NEED(matches->claimed = BM_NEW(&found->arena, uint8_t, found->wave->header.vars.count), err);
-    dictionary known = {0};
-    size_t protocol = 0;
-    for (; bm_protocols[protocol]; protocol++)
-        add_roles(&known, protocol, bm_protocols[protocol]->roles,
-                  bm_protocols[protocol]->role_count);
-    add_roles(&known, protocol, arbiter_roles, BM_COUNT(arbiter_roles));
+    bm_spellings known = {0};
     const bm_status status =
-        known.out_of_memory ? bm_no_memory(err) : match_all(matches, &known, found, err);
-    bm_map_free(&known.by_spelling);
-    free(known.meanings.items);
+        bm_spellings_fill(&known) ? match_all(matches, &known, found, err) : bm_no_memory(err);
+    bm_spellings_free(&known);
     return status;
 }
 

@@ -50,16 +50,20 @@ static bm_status watch_block(void *context, bm_visit *visit, bm_error *err)
     bm_changes resets = bm_block_changes(block, w->reset.track);
     bm_changes requests =
         w->has_request ? bm_block_changes(block, w->request.track) : (bm_changes){0};
+    const bm_level asserted = w->inverted ? BM_LOW : BM_HIGH,
+                   resting = w->inverted ? BM_HIGH : BM_LOW;
     for (; requests.next != requests.end && !visit->done; requests.next += requests.stride) {
         const bm_level level =
             bm_level_of(&block->tracks[w->request.track], w->request, requests.next);
         if (!bm_change_is_final(&requests))
             continue;
-        const bool rises = level != BM_UNSURE && level != w->request_level &&
-                           w->request_level != BM_UNSURE && (level == BM_HIGH) != w->inverted;
+        bool rises = (level == asserted) & (w->request_level == resting);
         w->request_level = level;
-        if (rises && !follow_reset(w, block, &resets, bm_change_step(requests.next)))
-            visit->done = ++w->rises[w->reset_level] == ENOUGH_RISES;
+        /* Rises are hard to predict, so nothing branches on them once the reset holds still. */
+        if (resets.next < resets.end && rises)
+            rises = !follow_reset(w, block, &resets, bm_change_step(requests.next));
+        w->rises[w->reset_level] += rises;
+        visit->done = w->rises[w->reset_level] == ENOUGH_RISES;
     }
     follow_reset(w, block, &resets, block->steps - 1);
     return BM_OK;

@@ -59,20 +59,9 @@ static void accumulate(uint16_t *values, uint32_t count)
         values[at] = (uint16_t)(values[at] + values[at - 1]);
 }
 
-static void extend_flipping(bm_edge_finder *f, uint32_t steps)
-{
-    for (uint32_t step = f->flipping_steps; step < steps; step++) {
-        bm_change_write(f->flipping_changes[0] + 3 * step, step, step % 2);
-        bm_change_write(f->flipping_changes[1] + 3 * step, step, 1 - step % 2);
-        f->flipping_cycle_at[step + 1] = (uint16_t)(step / 2 + 1);
-        f->flipping_step_of[1 - step % 2][step / 2] = (uint16_t)step;
-    }
-    f->flipping_steps = BM_MAX(f->flipping_steps, steps);
-}
-
 /* Most dumps have one clock, and no step but its edges. Then one comparison finds them all. */
-static bool is_flipping(bm_edge_finder *f, const bm_block *block, bm_piece piece, bm_level *level,
-                        bm_edges *edges)
+static bool is_flipping(const bm_flipping *f, const bm_block *block, bm_piece piece,
+                        bm_level *level, bm_edges *edges)
 {
     const bm_track *track = &block->tracks[piece.track];
     const bm_changes changes = bm_block_changes(block, piece.track);
@@ -80,12 +69,11 @@ static bool is_flipping(bm_edge_finder *f, const bm_block *block, bm_piece piece
     if (track->width != 1 || track->pulses || size != 3 * (size_t)block->steps)
         return false;
     const uint32_t starts_high = bm_change_value(changes.next) & 1;
-    extend_flipping(f, block->steps);
     if ((starts_high && *level != BM_LOW) ||
-        memcmp(changes.next, f->flipping_changes[starts_high], size) != 0)
+        memcmp(changes.next, f->changes[starts_high], size) != 0)
         return false;
-    *edges = (bm_edges){0, (block->steps + starts_high) / 2, f->flipping_cycle_at + starts_high,
-                        f->flipping_step_of[starts_high]};
+    *edges = (bm_edges){0, (block->steps + starts_high) / 2, f->cycle_at + starts_high,
+                        f->step_of[starts_high]};
     *level = (block->steps + starts_high) % 2 ? BM_LOW : BM_HIGH;
     return true;
 }
@@ -95,12 +83,12 @@ bm_edges bm_edges_find(bm_edge_finder *f, const bm_spool *spool, const bm_block 
 {
     const bool is_plain = clock.count == 1 && spool->gaps.count == 0;
     bm_edges edges = {0, 0, f->cycle_at, f->step_of};
-    if (is_plain && is_flipping(f, block, clock.pieces[0], levels, &edges))
+    if (is_plain && is_flipping(spool->flipping, block, clock.pieces[0], levels, &edges))
         return edges;
     memset(f->cycle_at, 0, (block->steps + 4) * sizeof *f->cycle_at);
     for (uint32_t i = 0; i < clock.count; i++)
         edges.count = mark_rises(block, clock.pieces[i], &levels[i], f->cycle_at, f->step_of);
-    if (clock.count > 1 || spool->gaps.count > 0)
+    if (!is_plain)
         edges.count = list_rises(spool, block, f->cycle_at, f->step_of);
     accumulate(f->cycle_at, block->steps);
     return edges;

@@ -14,13 +14,9 @@ typedef struct {
 
 typedef enum { BM_LOW, BM_HIGH, BM_UNSURE } bm_level;
 
-/* One thread's room for edges. Start it zeroed. */
+/* One thread's room for edges. */
 typedef struct {
     uint16_t cycle_at[BM_BLOCK_STEPS + 4], step_of[BM_BLOCK_STEPS + 1];
-    /* The same, and the changes, of a clock that flips at every step, from low and from high. */
-    uint32_t flipping_steps; /* for how many they are filled in */
-    uint16_t flipping_cycle_at[BM_BLOCK_STEPS + 2], flipping_step_of[2][BM_BLOCK_STEPS / 2 + 1];
-    uint8_t flipping_changes[2][3 * BM_BLOCK_STEPS + BM_CHANGE_SLACK];
 } bm_edge_finder;
 
 /* `levels` has that of each piece of the clock before the block, and gets those after it. A clock

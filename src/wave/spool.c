@@ -19,6 +19,7 @@ void bm_spool_free(bm_spool *spool)
     free(spool->gaps.items);
     free(spool->change_counts);
     free(spool->blocks.items);
+    free(spool->flipping);
     bm_store_free(spool->store);
 }
 
@@ -122,6 +123,20 @@ static int by_time(const void *a, const void *b)
     return BM_ORDER(x->first_time, y->first_time);
 }
 
+static void fill_flipping(bm_flipping *flipping, const bm_spool *spool)
+{
+    uint32_t steps = 0;
+    for (size_t i = 0; i < spool->blocks.count; i++)
+        steps = BM_MAX(steps, spool->blocks.items[i].steps);
+    flipping->cycle_at[0] = 0;
+    for (uint32_t step = 0; step < steps; step++) {
+        bm_change_write(flipping->changes[0] + 3 * step, step, step % 2);
+        bm_change_write(flipping->changes[1] + 3 * step, step, 1 - step % 2);
+        flipping->step_of[1 - step % 2][step / 2] = (uint16_t)step;
+        flipping->cycle_at[step + 1] = (uint16_t)(step / 2 + 1);
+    }
+}
+
 bm_status bm_spool_seal(bm_spool *spool, bm_error *err)
 {
     BM_SORT(spool->blocks, by_time);
@@ -129,6 +144,8 @@ bm_status bm_spool_seal(bm_spool *spool, bm_error *err)
         spool->start = spool->blocks.items[0].first_time;
         spool->end = BM_LAST(spool->blocks).last_time;
     }
+    BM_NEED(spool->flipping = malloc(sizeof *spool->flipping), err);
+    fill_flipping(spool->flipping, spool);
     return bm_store_seal(spool->store, err);
 }
 

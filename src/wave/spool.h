@@ -27,6 +27,14 @@ typedef struct {
     uint32_t steps;
 } bm_block_place;
 
+/* A clock that flips at every step of a block, from low and from high: its changes, and its edges
+ * as bm_edges has them. Filled in as far as the spool's longest block. */
+typedef struct {
+    uint8_t changes[2][3 * BM_BLOCK_STEPS + BM_CHANGE_SLACK];
+    uint16_t step_of[2][BM_BLOCK_STEPS / 2 + 1];
+    uint16_t cycle_at[BM_BLOCK_STEPS + 2]; /* from high, it starts one further on */
+} bm_flipping;
+
 /* All times are in ticks. */
 typedef struct {
     const bm_tracks *tracks;
@@ -36,6 +44,7 @@ typedef struct {
     uint64_t *change_counts; /* of each track */
     BM_VEC(bm_block_place) blocks;
     bm_store *store;
+    bm_flipping *flipping; /* once sealed */
     pthread_mutex_t lock;
 } bm_spool;
 

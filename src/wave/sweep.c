@@ -102,7 +102,7 @@ static bm_status play(void *context, size_t job, unsigned worker, bm_error *err)
 {
     (void)job;
     game *g = context;
-    bm_edge_finder *finder = calloc(1, sizeof *finder);
+    bm_edge_finder *finder = malloc(sizeof *finder);
     BM_NEED(finder, err);
     bm_status status = BM_OK;
     pthread_mutex_lock(&g->lock);

@@ -140,9 +140,7 @@ def test_a_last_window_that_is_cut_short_has_no_rate(tool):
 def test_a_result_saved_with_other_windows_is_refused(tool):
     saved = tool.save("run.json", WAVE, "--window", "20cycles")
     name = budget(tool, "port: '*', every: window, min_load: 1%", top="window: 100ns\n")
-    assert "run.json: it was saved with windows of" in tool.refusal(
-        "check", saved, "--budget", name
-    )
+    assert "run.json: its windows are of" in tool.refusal("check", saved, "--budget", name)
 
 
 @pytest.mark.parametrize("who", ["master: video", "port: tb.video", "arbiter: '*gnt', master: 2"])
@@ -282,3 +280,18 @@ def test_version_1_still_opens(tool):
     assert {each["key"] for each in buses} == set(limits)
     assert [each["key"] for each in buses if not each["passed"]] == limits[-6:]
     assert [(each["cpu"], each["passed"]) for each in chip[-5:]] == [(0, True)] * 5
+
+
+def test_a_chips_windows_are_joined_but_never_split(tool):
+    """The capture's windows are of 100 cycles, in which the CPU waits for 5."""
+    capture, rule = chip_capture(tool.folder), "master: cpu, every: window, max_waited: 5%"
+    for top in "", "window: 200cycles\n":
+        check(only(outcomes(tool, capture, rule, top=top)), passed=True, value=0.05)
+    name = budget(tool, rule, top="window: 50cycles\n")
+    assert "are of 100 cycles, not 50 cycles" in tool.refusal("check", capture, "--budget", name)
+
+
+def test_a_configuration_that_cannot_apply_is_warned_of(tool):
+    saved, name = tool.save("run.json", WAVE), budget(tool, "port: tb.cpu, max_errors: 1")
+    done = tool.run("check", saved, "--budget", name, "--config", tool.write("bus.yaml", ""))
+    assert done.returncode == 0 and "--config applies only to a waveform" in done.stderr

@@ -133,7 +133,7 @@ def test_a_window_rule_needs_every_runs_windows(tool, three):
     tool.output(
         "merge", *three, tool.save("fine.json", "run.vcd", "--window", "5cycles"), "-o", "all.json"
     )
-    assert "fine.json: it was saved with windows of 5 cycles" in tool.refusal(
+    assert "fine.json: its windows are of 5 cycles" in tool.refusal(
         "check", "all.json", "--budget", budget
     )
 

@@ -61,6 +61,30 @@ static void cycles_keep_their_times_under_a_changing_clock(void **state)
     free(cycles.pages.items);
 }
 
+static void a_file_reads_back_after_it_has_left_memory(void **state)
+{
+    (void)state;
+    enum { PIECES = 300, WORDS = 12345 }; /* several times what stays mapped */
+    static uint64_t words[WORDS];
+    bm_stored places[PIECES];
+    bm_store *store = bm_store_new(LITTLE_MEMORY);
+    bm_error err;
+    for (uint64_t piece = 0; piece < PIECES; piece++) {
+        for (size_t i = 0; i < WORDS; i++)
+            words[i] = piece * WORDS + i;
+        assert_int_equal(bm_store_put(store, words, sizeof words, &places[piece], &err), BM_OK);
+    }
+    assert_int_equal(bm_store_seal(store, &err), BM_OK);
+    const uint64_t *held = bm_store_get(store, places[1]);
+    for (uint64_t turn = 0; turn < 2 * PIECES; turn++) {
+        const uint64_t piece = turn * 7 % PIECES, *read = bm_store_get(store, places[piece]);
+        assert_int_equal(read[0], piece * WORDS);
+        assert_int_equal(read[WORDS - 1], piece * WORDS + WORDS - 1);
+        assert_int_equal(held[turn], WORDS + turn);
+    }
+    bm_store_free(store);
+}
+
 static void quantiles_are_exact_when_small_and_close_when_large(void **state)
 {
     (void)state;
@@ -80,6 +104,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_strip_gives_back_its_runs),
         cmocka_unit_test(cycles_keep_their_times_under_a_changing_clock),
+        cmocka_unit_test(a_file_reads_back_after_it_has_left_memory),
         cmocka_unit_test(quantiles_are_exact_when_small_and_close_when_large),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -93,9 +93,39 @@ static bm_status is_before_command(parser *p, bool *is_before, bm_error *err)
     return BM_OK;
 }
 
+/* Nearly every command is the rest of one line, with single spaces, no other '$' and a last word
+ * of "$end". Such a line is taken whole; for any other, this does nothing and returns false. */
+static bool read_plain_command(parser *p, size_t verbatim, bm_span ahead)
+{
+    enum { LONGEST = 256 };
+    if (ahead.size < p->word.size + LONGEST || ahead.bytes[p->word.size] != ' ' ||
+        !BM_RESERVE(p->text, LONGEST) || !BM_RESERVE(p->starts, LONGEST))
+        return false;
+    const uint8_t *line = ahead.bytes + p->word.size + 1;
+    uint32_t *starts = p->starts.items, size = 0, count = 0;
+    bool is_start = true, is_plain = true;
+    for (; size + 8 < LONGEST && line[size] != '$'; size++) {
+        starts[count] = size;
+        count += is_start;
+        is_plain &= line[size] > ' ' - !is_start;
+        is_start = line[size] == ' ';
+    }
+    if (!is_plain || !is_start || count < verbatim || memcmp(line + size, "$end\n", 5) != 0)
+        return false;
+    memcpy(p->text.items, line, size);
+    p->text.count = size;
+    p->starts.count = count;
+    p->word.size += 1 + size + strlen("$end");
+    return true;
+}
+
 /* Reads the words up to "$end". The first `verbatim` may be anything, as a code may. */
 static bm_status read_command(parser *p, size_t verbatim, bm_error *err)
 {
+    bm_span ahead;
+    BM_TRY(bm_input_peek(p->wave->input, 1, &ahead, err));
+    if (read_plain_command(p, verbatim, ahead))
+        return BM_OK;
     p->text.count = p->starts.count = 0;
     for (bool ended = false; !ended;) {
         BM_TRY(next_word(p, err));
@@ -124,7 +154,8 @@ static bm_span words(const parser *p, size_t first, size_t end)
 
 static bool is_one_of(bm_span word, const char *const *list)
 {
-    while (*list && !bm_vcd_word_is(word, *list))
+    while (*list &&
+           !(word.size > 0 && word.bytes[0] == (uint8_t) * *list && bm_vcd_word_is(word, *list)))
         list++;
     return *list != NULL;
 }

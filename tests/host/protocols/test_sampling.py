@@ -73,3 +73,23 @@ def test_rates_hold_under_a_gated_clock(tool):
     port = tool.port(stream(clock, [(0, 1)]))
     check(port, cycles=200, stream={"bytes": 200})
     assert port["stream"]["bytes_per_second"] == pytest.approx(200 / 400e-9, rel=0.005)
+
+
+@pytest.mark.parametrize("first_level", [0, 1])
+@pytest.mark.parametrize("odd_change", [None, 70_001, 70_002])
+def test_a_long_clock_counts_alike_in_every_block(tool, first_level, odd_change):
+    """The clock flips at each of 150,000 steps, but perhaps for one at which it is unknown."""
+    levels = [(first_level + step) % 2 for step in range(150_000)]
+    if odd_change:
+        levels[odd_change] = "x"
+    rises = [step for step in range(1, len(levels)) if levels[step - 1 : step + 1] == [0, 1]]
+    valid = [(10 * step, step // 7 % 2) for step in range(0, len(levels), 7)]
+    port = tool.port(stream([(10 * step, level) for step, level in enumerate(levels)], valid))
+    check(port, cycles=len(rises), stream={"beats": sum((step - 1) // 7 % 2 for step in rises)})
+
+
+def test_times_of_every_length(tool):
+    for digits in range(2, 20):
+        rise = int("1234567890123456789"[:digits])
+        port = tool.port(stream([(0, 0), (rise, 1), (rise + 1, 0)], [(0, 1)]))
+        check(port, cycles=1, end_ps=rise + 1)
