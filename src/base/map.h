@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* No index. */
 #define BM_NONE UINT32_MAX
@@ -34,6 +35,11 @@ static inline uint64_t bm_hash_pair(uint64_t first, uint64_t second)
 }
 
 uint64_t bm_hash_bytes(uint64_t seed, const void *bytes, size_t size);
+
+static inline uint64_t bm_hash_text(uint64_t seed, const char *text)
+{
+    return bm_hash_bytes(seed, text, strlen(text));
+}
 
 /* The key's value, or BM_NONE. */
 uint32_t bm_map_get(const bm_map *map, uint64_t key);

@@ -53,7 +53,7 @@ static channel data_channel(const bm_port *port, const bm_port_activity *activit
     const int64_t latency =
         (int64_t)flow->latency_min + 1 - (int64_t)shortest_burst(&detail->burst_beats);
     return (channel){
-        .name = direction == BM_READ ? "read" : "write",
+        .name = bm_direction_names[direction],
         .work = beats,
         .transactions = flow->transactions,
         .latency = BM_MAX(latency, 0),

@@ -4,9 +4,6 @@
 
 #include <stdlib.h>
 
-/* Saved rates and clocks have twelve figures, and a figure exactly at its limit must hold. */
-#define ROUNDING 1e-11
-
 /* An outcome in the making. */
 typedef struct {
     bm_outcome outcome;
@@ -20,10 +17,11 @@ static bool is_beyond(const bm_limit *limit, double value, double other)
     return limit->is_minimum ? value < other : value > other;
 }
 
+/* A figure exactly at its limit holds. */
 static bool breaks(const bm_limit *limit, double value)
 {
     const bool is_count = limit->amount.unit == BM_IN_ITEMS;
-    const double margin = is_count ? 0 : limit->amount.value * ROUNDING;
+    const double margin = is_count ? 0 : limit->amount.value * BM_SAVED_ROUNDING;
     return is_beyond(limit, value, limit->amount.value + (limit->is_minimum ? -margin : margin));
 }
 

@@ -7,9 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Saved rates have twelve figures. */
-#define ROUNDING 1e-11
-
 typedef struct {
     bm_diff *diff;
     const bm_diff_options *options;
@@ -22,7 +19,7 @@ static bm_trend trend_of(const bm_change *change, const bm_tolerance *tolerance)
     const double allowed = fmax(change->before * tolerance->share_of_old, tolerance->amount);
     const bool is_count = bm_figures[change->figure].unit == BM_IN_ITEMS;
     if (fabs(change->after - change->before) <=
-        allowed * (1 + ROUNDING) + (is_count ? 0 : change->before * ROUNDING))
+        allowed * (1 + BM_SAVED_ROUNDING) + (is_count ? 0 : change->before * BM_SAVED_ROUNDING))
         return BM_SAME;
     /* A run that is merely longer has more of them. */
     if (change->figure == BM_TRANSACTIONS)

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-static const char *const direction_keys[BM_DIRECTIONS] = {"read", "write"};
-
 static void load_texts(const bm_node *object, const char *key, bm_texts *texts)
 {
     const bm_node list = bm_node_member(object, key);
@@ -146,7 +144,7 @@ static void load_port_counts(const bm_node *node, bool is_stream, bm_port_counts
         return;
     }
     for (size_t direction = 0; direction < BM_DIRECTIONS; direction++) {
-        const bm_node flow = bm_node_member(node, direction_keys[direction]);
+        const bm_node flow = bm_node_member(node, bm_direction_names[direction]);
         load_flow(&flow, &counts->flows[direction]);
     }
 }
@@ -155,8 +153,8 @@ static bool load_is_write(const bm_node *node)
 {
     const bm_node direction = bm_node_member(node, "direction");
     const char *name = bm_node_text(&direction, NULL);
-    const bool write = strcmp(name, direction_keys[BM_WRITE]) == 0;
-    bm_node_check(&direction, write || strcmp(name, direction_keys[BM_READ]) == 0,
+    const bool write = strcmp(name, bm_direction_names[BM_WRITE]) == 0;
+    bm_node_check(&direction, write || strcmp(name, bm_direction_names[BM_READ]) == 0,
                   "must be \"read\" or \"write\"");
     return write;
 }
@@ -204,7 +202,7 @@ static void load_overlaps(const bm_node *node, bm_port *port)
 static void load_port_detail(const bm_node *node, bm_port *port)
 {
     for (size_t direction = 0; direction < BM_DIRECTIONS && !port->is_stream; direction++) {
-        const bm_node flow = bm_node_member(node, direction_keys[direction]);
+        const bm_node flow = bm_node_member(node, bm_direction_names[direction]);
         load_flow_detail(&flow, &port->total.flows[direction], &port->details[direction]);
     }
     port->orphans = bm_node_count(node, "orphans");

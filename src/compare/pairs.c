@@ -21,11 +21,6 @@ bool bm_bus_is_idle(bm_buses buses, size_t index)
                               : bm_port_is_idle(&buses.result->ports.items[index]);
 }
 
-static uint64_t key_of(const char *name)
-{
-    return bm_hash_bytes(0, name, strlen(name));
-}
-
 /* Names go in after aliases, so that they win. */
 static bool index_names(bm_buses buses, bm_map *names)
 {
@@ -33,7 +28,7 @@ static bool index_names(bm_buses buses, bm_map *names)
         for (size_t i = bm_buses_count(buses); i-- > 0;) {
             const bm_identity *identity = bm_bus_identity(buses, i);
             for (size_t n = !is_name; n <= (is_name ? 0 : identity->aliases.count); n++) {
-                uint32_t *slot = bm_map_at(names, key_of(bm_identity_name(identity, n)));
+                uint32_t *slot = bm_map_at(names, bm_hash_text(0, bm_identity_name(identity, n)));
                 if (!slot)
                     return false;
                 *slot = (uint32_t)i;
@@ -53,7 +48,7 @@ uint32_t *bm_partners(bm_arena *arena, bm_buses these, bm_buses those)
         const bm_identity *identity = bm_bus_identity(these, i);
         partners[i] = BM_NONE;
         for (size_t n = 0; n <= identity->aliases.count && partners[i] == BM_NONE; n++)
-            partners[i] = bm_map_get(&names, key_of(bm_identity_name(identity, n)));
+            partners[i] = bm_map_get(&names, bm_hash_text(0, bm_identity_name(identity, n)));
     }
     bm_map_free(&names);
     return partners;
@@ -63,7 +58,7 @@ static bool index_endings(const bm_identity *identity, uint32_t index, bm_map *e
 {
     for (size_t n = 0; n <= identity->aliases.count; n++) {
         for (const char *dot = bm_identity_name(identity, n); (dot = strchr(dot, '.')); dot++) {
-            uint32_t *slot = bm_map_at(endings, key_of(dot + 1));
+            uint32_t *slot = bm_map_at(endings, bm_hash_text(0, dot + 1));
             if (!slot)
                 return false;
             *slot = *slot == BM_NONE || *slot == index ? index : SEVERAL;
@@ -82,7 +77,8 @@ static bool pair_shorter(bm_buses these, uint32_t *partners, bm_buses those,
         fits =
             their_partners[i] != BM_NONE || index_endings(bm_bus_identity(those, i), i, &endings);
     for (uint32_t i = 0; fits && i < bm_buses_count(these); i++) {
-        const uint32_t found = bm_map_get(&endings, key_of(bm_bus_identity(these, i)->name));
+        const uint32_t found =
+            bm_map_get(&endings, bm_hash_text(0, bm_bus_identity(these, i)->name));
         if (partners[i] == BM_NONE && found < SEVERAL) {
             partners[i] = found;
             their_partners[found] = i;

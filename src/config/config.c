@@ -182,7 +182,7 @@ static bm_status check_names_differ(const bm_config *config, bm_map *seen, bm_er
     for (size_t i = 0; i < config->bus_count; i++) {
         const bm_config_bus *bus = &config->buses[i];
         const char *name = bus->name.text;
-        uint32_t *line = bm_map_at(seen, bm_hash_bytes(bus->is_arbiter, name, strlen(name)));
+        uint32_t *line = bm_map_at(seen, bm_hash_text(bus->is_arbiter, name));
         BM_NEED(line, err);
         if (*line != BM_NONE)
             return bm_fail(err, BM_ERR_USAGE, BM_ON_LINE(config->file, bus->name.line),

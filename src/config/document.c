@@ -30,11 +30,6 @@ typedef struct {
 static bm_status read_node(builder *b, unsigned depth, const char *key, bm_yaml *node,
                            bm_error *err);
 
-static uint64_t hash_of(const void *text)
-{
-    return bm_hash_bytes(0, text, strlen(text));
-}
-
 static bm_loc here(const builder *b)
 {
     return BM_ON_LINE(b->source.file, b->event.start_mark.line + 1);
@@ -73,7 +68,7 @@ static bm_status read_scalar(builder *b, bm_yaml *node, bm_error *err)
 static bm_status read_alias(builder *b, bm_yaml *node, bm_error *err)
 {
     const char *name = (const char *)b->event.data.alias.anchor;
-    const uint32_t index = bm_map_get(&b->anchor_by_name, hash_of(name));
+    const uint32_t index = bm_map_get(&b->anchor_by_name, bm_hash_text(0, name));
     if (index >= b->anchors.count)
         return bm_fail(err, BM_ERR_SYNTAX, node->at,
                        "YAML takes '*%s' for an alias, and there is no '&%s' before it; put a "
@@ -117,7 +112,7 @@ static bm_status read_list(builder *b, unsigned depth, bm_yaml *node, bm_error *
 static bm_status add_entry(builder *b, bm_map *seen, const bm_yaml *entry, bool is_merged,
                            bm_error *err)
 {
-    uint32_t *line = bm_map_at(seen, hash_of(entry->key));
+    uint32_t *line = bm_map_at(seen, bm_hash_text(0, entry->key));
     BM_NEED(line, err);
     if (*line != BM_NONE && is_merged)
         return BM_OK;
@@ -198,7 +193,7 @@ static bm_status read_node(builder *b, unsigned depth, const char *key, bm_yaml 
                            bm_error *err)
 {
     const yaml_char_t *anchor = anchor_of(&b->event);
-    const uint64_t anchor_hash = anchor ? hash_of(anchor) : 0;
+    const uint64_t anchor_hash = anchor ? bm_hash_text(0, (const char *)anchor) : 0;
     const size_t count_before = b->node_count++;
     *node = (bm_yaml){.at = here(b), .text = "", .key = key};
     BM_TRY(read_content(b, depth, node, err));

@@ -249,10 +249,12 @@ static bm_status choose_all(chooser *c, bm_error *err)
 {
     BM_TRY(survey(c, err));
     bm_candidate *candidates = c->found->candidates.items;
-    for (size_t i = 0; i < c->found->candidates.count; i++)
-        for (size_t j = 0; j < candidates[i].clock_option_count && has_choice(c, &candidates[i]);
-             j++)
+    for (size_t i = 0; i < c->found->candidates.count; i++) {
+        if (!has_choice(c, &candidates[i]))
+            continue;
+        for (size_t j = 0; j < candidates[i].clock_option_count; j++)
             BM_TRY(add_trials(c, &candidates[i], &candidates[i].clock_options[j], err));
+    }
     BM_TRY(sweep(c, try_block, err));
     for (size_t i = 0; i < c->found->candidates.count; i++)
         choose(c, &candidates[i]);

@@ -287,7 +287,7 @@ static bm_status match_vars(void *context, size_t share, unsigned worker, bm_err
             m->first_of_var = m->words.count;
             scope_hash = bm_hash_bytes(0, m->words.text, scope_size);
         }
-        const uint64_t hash = bm_hash_bytes(scope_hash, var->name, strlen(var->name));
+        const uint64_t hash = bm_hash_text(scope_hash, var->name);
         const size_t found_before = m->found.count;
         if (m->fruitless[hash % FRUITLESS_KEPT] == hash)
             continue;

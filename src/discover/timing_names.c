@@ -276,9 +276,7 @@ static void list_unnamed(const bm_header *header, const bm_u32s *clocks,
 static bool keep(bm_found *found, const option_list *list, bm_option **options, size_t *count)
 {
     *count = list->count;
-    *options = BM_NEW(&found->arena, bm_option, list->count);
-    if (*options)
-        memcpy(*options, list->items, list->count * sizeof **options);
+    *options = bm_arena_regrow(&found->arena, list->items, *count, *count, sizeof **options);
     return *options != NULL;
 }
 

@@ -130,10 +130,9 @@ bm_status bm_arbiter_meter_finish(bm_arbiter_meter *m, bm_arena *arena, bm_error
 {
     BM_TRY(bm_meter_stop(&m->meter, &arbiter_kind, UINT64_MAX, err));
     bm_arbiter *arbiter = m->arbiter;
-    bm_master_cycles *kept = BM_NEW(arena, bm_master_cycles, m->kept.count);
+    bm_master_cycles *kept =
+        bm_arena_regrow(arena, m->kept.items, m->kept.count, m->kept.count, sizeof *kept);
     BM_NEED(kept, err);
-    for (size_t i = 0; i < m->kept.count; i++)
-        kept[i] = m->kept.items[i];
     for (size_t i = 0; i < arbiter->windows.count; i++)
         arbiter->windows.items[i].masters = kept + i * arbiter->master_count;
     for (size_t i = 0; i < arbiter->master_count; i++) {

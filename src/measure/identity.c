@@ -31,9 +31,9 @@ static int naturally(const void *a, const void *b)
 bm_status bm_identity_fill(bm_identity *identity, const bm_header *header,
                            const bm_candidate *source, bm_arena *arena, bm_error *err)
 {
-    BM_NEED(identity->name = bm_arena_printf(arena, "%s", source->name), err);
+    BM_NEED(identity->name = bm_arena_copy(arena, source->name), err);
     for (const bm_candidate *copy = source->next_copy; copy; copy = copy->next_copy) {
-        const char *alias = bm_arena_printf(arena, "%s", copy->name);
+        const char *alias = bm_arena_copy(arena, copy->name);
         BM_NEED(alias && BM_PUSH(identity->aliases, alias), err);
     }
     BM_SORT(identity->aliases, naturally);

@@ -195,14 +195,14 @@ static bm_status warn(const bm_chip_windows *windows, bm_result *result, bm_erro
 static bm_status keep_chip(const bm_chip_windows *windows, bm_result *result, bm_error *err)
 {
     bm_chip *chip = BM_NEW(&result->arena, bm_chip, 1);
-    bm_clock_change *changes = BM_NEW(&result->arena, bm_clock_change, windows->changes.count + 1);
+    const size_t count = windows->changes.count;
+    bm_clock_change *changes =
+        bm_arena_regrow(&result->arena, windows->changes.items, count, count + 1, sizeof *changes);
     BM_NEED(chip && changes, err);
-    for (size_t i = 0; i < windows->changes.count; i++)
-        changes[i] = windows->changes.items[i];
     *chip = windows->chip;
     chip->tick_hz = windows->series.description->tick_hz;
     chip->clock_changes = changes;
-    chip->listed_change_count = windows->changes.count;
+    chip->listed_change_count = count;
     result->chip = chip;
     return BM_OK;
 }

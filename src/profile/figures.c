@@ -39,19 +39,23 @@ static double ratio(uint64_t part, uint64_t whole)
     return known(part) < 0 || known(whole) <= 0 ? UNKNOWN : (double)part / (double)whole;
 }
 
-static double percentile(const bm_subject *subject, const bm_flow *flow, unsigned thousandths)
+static bm_flow flow_of(const bm_port_counts *counts, size_t part)
 {
-    const bm_histogram none = {0};
-    const bm_flow_detail *details = subject->port->details;
-    if (flow->transactions == 0)
-        return UNKNOWN;
-    return known(
-        bm_histograms_quantile(subject->part == BM_WRITE ? &none : &details[BM_READ].latencies,
-                               subject->part == BM_READ ? &none : &details[BM_WRITE].latencies,
-                               thousandths, flow->latency_min, flow->latency_max));
+    return part == BM_BOTH_DIRECTIONS ? bm_port_flow(counts) : counts->flows[part];
 }
 
-static double detail_value(bm_figure figure, const bm_subject *subject, const bm_flow *flow)
+uint64_t bm_port_quantile(const bm_port *port, size_t part, unsigned thousandths)
+{
+    const bm_histogram none = {0};
+    const bm_flow flow = flow_of(&port->total, part);
+    if (!port->has_detail || flow.transactions == 0)
+        return BM_UNKNOWN;
+    return bm_histograms_quantile(part == BM_WRITE ? &none : &port->details[BM_READ].latencies,
+                                  part == BM_READ ? &none : &port->details[BM_WRITE].latencies,
+                                  thousandths, flow.latency_min, flow.latency_max);
+}
+
+static double detail_value(bm_figure figure, const bm_subject *subject)
 {
     static const unsigned thousandths[] = {500, 900, 990, 999};
     const bm_port *port = subject->port;
@@ -60,7 +64,7 @@ static double detail_value(bm_figure figure, const bm_subject *subject, const bm
     if (figure == BM_ORPHANS)
         return subject->part == BM_BOTH_DIRECTIONS ? known(port->orphans) : UNKNOWN;
     if (figure != BM_UNFINISHED)
-        return percentile(subject, flow, thousandths[figure - BM_P50_LATENCY]);
+        return known(bm_port_quantile(port, subject->part, thousandths[figure - BM_P50_LATENCY]));
     return known((subject->part == BM_WRITE ? 0 : port->details[BM_READ].unfinished) +
                  (subject->part == BM_READ ? 0 : port->details[BM_WRITE].unfinished));
 }
@@ -70,8 +74,7 @@ static double port_value(bm_figure figure, const bm_subject *subject, size_t win
     const bm_port *port = subject->port;
     const bm_port_counts *counts =
         window == BM_WHOLE_RUN ? &port->total : &port->windows.items[window];
-    const bm_flow flow =
-        subject->part == BM_BOTH_DIRECTIONS ? bm_port_flow(counts) : counts->flows[subject->part];
+    const bm_flow flow = flow_of(counts, subject->part);
     switch (figure) {
     case BM_BANDWIDTH:
         return bm_period_rate(&counts->period, flow.bytes);
@@ -88,7 +91,7 @@ static double port_value(bm_figure figure, const bm_subject *subject, size_t win
     case BM_STALLED:
         return ratio(counts->stall_cycles, counts->period.cycles);
     default:
-        return detail_value(figure, subject, &flow);
+        return detail_value(figure, subject);
     }
 }
 
@@ -140,24 +143,70 @@ bool bm_figure_is_worse(bm_figure figure, double value, double than)
     return bm_figures[figure].worse == BM_LOW_IS_WORSE ? value < than : value > than;
 }
 
+/* Which of a subject's windows a rate may be judged by. */
+typedef struct {
+    uint64_t most_cycles;
+    bool any_whole;
+} window_sieve;
+
+static bool is_whole(const bm_period *window, uint64_t most_cycles)
+{
+    return (window->reset_cycles == 0 || window->reset_cycles == BM_UNKNOWN) &&
+           window->cycles >= most_cycles / 2;
+}
+
+static window_sieve sieve_of(const bm_subject *subject)
+{
+    window_sieve sieve = {0};
+    const size_t count = bm_subject_windows(subject);
+    for (size_t i = 0; i < count; i++)
+        sieve.most_cycles = BM_MAX(sieve.most_cycles, bm_subject_period(subject, i)->cycles);
+    for (size_t i = 0; i < count; i++)
+        sieve.any_whole |= is_whole(bm_subject_period(subject, i), sieve.most_cycles);
+    return sieve;
+}
+
+/* Those that are cut short, or partly in reset, are left out while there are others. */
+static bool has_fair_rate(window_sieve sieve, const bm_period *window)
+{
+    return !sieve.any_whole || is_whole(window, sieve.most_cycles);
+}
+
+static double speed_of(const bm_port_counts *window)
+{
+    const bm_flow flow = bm_port_flow(window);
+    return bm_period_rate(&window->period, flow.bytes == BM_UNKNOWN ? flow.beats : flow.bytes);
+}
+
+bool bm_port_extremes(const bm_port *port, const bm_port_counts **best,
+                      const bm_port_counts **worst)
+{
+    const bm_subject subject = bm_port_subject(NULL, port, BM_BOTH_DIRECTIONS);
+    const window_sieve sieve = sieve_of(&subject);
+    *best = *worst = NULL;
+    for (size_t i = 0; i < port->windows.count; i++) {
+        const bm_port_counts *window = &port->windows.items[i];
+        const double speed = speed_of(window);
+        if (speed < 0 || !has_fair_rate(sieve, &window->period))
+            continue;
+        *best = !*best || speed > speed_of(*best) ? window : *best;
+        *worst = !*worst || speed < speed_of(*worst) ? window : *worst;
+    }
+    return *best != NULL;
+}
+
 void bm_each_window(bm_figure figure, const bm_subject *subject,
                     void (*visit)(void *context, bm_extreme window), void *context)
 {
     if (bm_figures[figure].windows == BM_NOT_IN_WINDOWS ||
         bm_figure_value(figure, subject, BM_WHOLE_RUN) < 0)
         return;
-    const size_t count = bm_subject_windows(subject);
-    uint64_t most_cycles = 0;
-    bool any_whole = false;
-    for (size_t i = 0; i < count; i++)
-        most_cycles = BM_MAX(most_cycles, bm_subject_period(subject, i)->cycles);
-    for (size_t i = 0; i < count; i++)
-        any_whole |= bm_period_is_whole(bm_subject_period(subject, i), most_cycles);
-    const bool wants_whole = any_whole && bm_figures[figure].windows == BM_IN_WHOLE_WINDOWS;
-    for (size_t i = 0; i < count; i++) {
+    const window_sieve sieve = sieve_of(subject);
+    const bool is_rate = bm_figures[figure].windows == BM_IN_WHOLE_WINDOWS;
+    for (size_t i = 0; i < bm_subject_windows(subject); i++) {
         const bm_period *period = bm_subject_period(subject, i);
         const double value = bm_figure_value(figure, subject, i);
-        if (value >= 0 && (!wants_whole || bm_period_is_whole(period, most_cycles)))
+        if (value >= 0 && (!is_rate || has_fair_rate(sieve, period)))
             visit(context, (bm_extreme){true, 0, value, period->start_ps, period->end_ps});
     }
 }

@@ -77,6 +77,12 @@ typedef struct {
 
 extern const bm_figure_facts bm_figures[BM_FIGURES];
 
+/* A percentile of latency, in thousandths, over the whole run; BM_UNKNOWN if there is none. */
+uint64_t bm_port_quantile(const bm_port *port, size_t part, unsigned thousandths);
+
+/* A saved rate or clock has twelve figures, so values this close, as a share, may be one. */
+#define BM_SAVED_ROUNDING 1e-11
+
 /* In the figure's unit. Negative if the subject has no such figure, or if it is not known. */
 double bm_figure_value(bm_figure figure, const bm_subject *subject, size_t window);
 /* Whether it is the largest of something, and so the same in a merged result as in its worst run.
@@ -98,6 +104,10 @@ void bm_extreme_keep_worse(bm_figure figure, bm_extreme *worst, bm_extreme other
  * unknown for the whole run, as when masters take turns at a counter. */
 void bm_each_window(bm_figure figure, const bm_subject *subject,
                     void (*visit)(void *context, bm_extreme window), void *context);
+/* The windows that moved most and least, in bytes a second or else in beats. Those that are cut
+ * short, or partly in reset, are left out while there are others. False if there is none. */
+bool bm_port_extremes(const bm_port *port, const bm_port_counts **best,
+                      const bm_port_counts **worst);
 /* Of all the windows in a result that is not merged. */
 bm_window_length bm_longest_window(const bm_result *result);
 

@@ -135,8 +135,7 @@ static void note_starved(notes *n, const bm_port *port)
         if (oldest >= SHORTEST_STARVATION && oldest / 2 > port->total.flows[lane].latency_max)
             note(n, STARVED, share(oldest, port->total.period.cycles),
                  "%s has a %s that was never served: still open at the end, after %s cycles",
-                 port->identity.name, lane == BM_READ ? "read" : "write",
-                 bm_label_count(oldest).text);
+                 port->identity.name, bm_direction_names[lane], bm_label_count(oldest).text);
     }
 }
 

@@ -59,9 +59,9 @@ static bm_status find_neighbours(study *s, bm_error *err)
             port->total.busy_cycles == 0)
             continue;
         const char *name = s->arbiter->identity.name;
-        neighbour next = {.index = i, .nearness = common_length(name, port->identity.name)};
-        for (size_t j = 0; j < port->identity.aliases.count; j++) {
-            const size_t length = common_length(name, port->identity.aliases.items[j]);
+        neighbour next = {.index = i};
+        for (size_t j = 0; j <= port->identity.aliases.count; j++) {
+            const size_t length = common_length(name, bm_identity_name(&port->identity, j));
             next.nearness = BM_MAX(next.nearness, length);
         }
         BM_NEED(BM_PUSH(s->ports, next), err);

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *const bm_direction_names[BM_DIRECTIONS] = {"read", "write"};
+
 bm_result *bm_result_new(const char *file, const char *source)
 {
     bm_result *result = calloc(1, sizeof *result);
@@ -222,40 +224,6 @@ bool bm_arbiter_is_idle(const bm_arbiter *arbiter)
         is_idle &= waited == 0 || waited == BM_UNKNOWN;
     }
     return is_idle;
-}
-
-static double speed_of(const bm_port_counts *window)
-{
-    const bm_flow flow = bm_port_flow(window);
-    return bm_period_rate(&window->period, flow.bytes == BM_UNKNOWN ? flow.beats : flow.bytes);
-}
-
-bool bm_period_is_whole(const bm_period *window, uint64_t most_cycles)
-{
-    return (window->reset_cycles == 0 || window->reset_cycles == BM_UNKNOWN) &&
-           window->cycles >= most_cycles / 2;
-}
-
-bool bm_port_extremes(const bm_port *port, const bm_port_counts **best,
-                      const bm_port_counts **worst)
-{
-    const bm_port_counts *windows = port->windows.items;
-    uint64_t most_cycles = 0;
-    bool any_whole = false;
-    for (size_t i = 0; i < port->windows.count; i++)
-        most_cycles = BM_MAX(most_cycles, windows[i].period.cycles);
-    for (size_t i = 0; i < port->windows.count; i++)
-        any_whole |= bm_period_is_whole(&windows[i].period, most_cycles);
-
-    *best = *worst = NULL;
-    for (size_t i = 0; i < port->windows.count; i++) {
-        const double speed = speed_of(&windows[i]);
-        if (speed < 0 || (any_whole && !bm_period_is_whole(&windows[i].period, most_cycles)))
-            continue;
-        *best = !*best || speed > speed_of(*best) ? &windows[i] : *best;
-        *worst = !*worst || speed < speed_of(*worst) ? &windows[i] : *worst;
-    }
-    return *best != NULL;
 }
 
 bm_flow bm_port_flow(const bm_port_counts *counts)

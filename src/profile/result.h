@@ -47,6 +47,7 @@ typedef struct {
 } bm_flow;
 
 enum { BM_READ, BM_WRITE, BM_DIRECTIONS, BM_STREAM = BM_READ };
+extern const char *const bm_direction_names[BM_DIRECTIONS];
 
 typedef struct {
     bm_period period;
@@ -232,15 +233,6 @@ size_t bm_arbiter_blocker(const bm_arbiter *arbiter, size_t master);
 
 bool bm_port_is_idle(const bm_port *port);
 bool bm_arbiter_is_idle(const bm_arbiter *arbiter);
-
-/* Whether a window is fit to judge a rate by: not cut short, and not partly in reset. `most_cycles`
- * are those of the longest beside it. */
-bool bm_period_is_whole(const bm_period *window, uint64_t most_cycles);
-
-/* The windows that moved most and least, in bytes a second or else in beats. Those that are cut
- * short, or partly in reset, are left out while there are others. False if there is none. */
-bool bm_port_extremes(const bm_port *port, const bm_port_counts **best,
-                      const bm_port_counts **worst);
 
 /* Both directions together. */
 bm_flow bm_port_flow(const bm_port_counts *counts);

@@ -33,9 +33,8 @@ static bm_status list_members(finder *f, bm_error *err)
         const bm_port *port = &f->result->ports.items[i];
         if (!f->activity->ports[i].recorded || port->total.busy_cycles == 0)
             continue;
-        const bm_texts *aliases = &port->identity.aliases;
-        for (size_t j = 0; j <= aliases->count; j++) {
-            const char *name = j == 0 ? port->identity.name : aliases->items[j - 1];
+        for (size_t j = 0; j <= port->identity.aliases.count; j++) {
+            const char *name = bm_identity_name(&port->identity, j);
             const char *dot = strrchr(name, '.');
             const char *leaf = dot ? dot + 1 : name;
             const uint64_t family =

@@ -1,5 +1,5 @@
 #include "report/clock_reports.h"
-#include "report/json_writer.h"
+#include "report/json.h"
 
 #include <math.h>
 
@@ -13,12 +13,11 @@ static void write_hz(bm_json *json, const char *key, double hz)
         bm_json_real(json, key, hz);
 }
 
-static void write_texts(bm_json *json, const char *key, const char *const *texts, size_t count,
-                        bm_json_layout layout)
+static void write_order(bm_json *json, const bm_clock_bus *bus)
 {
-    bm_json_array(json, key, layout);
-    for (size_t i = 0; i < count; i++)
-        bm_json_text(json, NULL, texts[i]);
+    bm_json_array(json, "order", BM_JSON_ONE_LINE);
+    for (size_t i = 0; i < bus->master_count; i++)
+        bm_json_text(json, NULL, bus->order[i]);
     bm_json_close(json);
 }
 
@@ -81,7 +80,7 @@ static void write_policy(bm_json *json, const bm_clock_bus *bus)
 {
     bm_json_text(json, "policy", bus->policy);
     if (bus->order)
-        write_texts(json, "order", bus->order, bus->master_count, BM_JSON_ONE_LINE);
+        write_order(json, bus);
     else
         bm_json_null(json, "order");
     bm_json_count(json, "grants", bus->grants);
@@ -111,8 +110,8 @@ static void write_bus(bm_json *json, const bm_clock_bus *bus)
         write_governor(json, bus);
     else
         bm_json_null(json, "governor");
-    write_texts(json, "assumptions", bus->assumptions.items, bus->assumptions.count, BM_JSON_LINES);
-    write_texts(json, "warnings", bus->warnings.items, bus->warnings.count, BM_JSON_LINES);
+    bm_json_texts(json, "assumptions", &bus->assumptions);
+    bm_json_texts(json, "warnings", &bus->warnings);
     bm_json_close(json);
 }
 
@@ -122,7 +121,7 @@ void bm_clock_json(FILE *out, const bm_clock_advice *advice)
     bm_json_object(&json, NULL, BM_JSON_LINES);
     bm_json_count(&json, "version", BM_CLOCK_JSON_VERSION);
     bm_json_text(&json, "file", advice->file);
-    write_texts(&json, "warnings", advice->warnings->items, advice->warnings->count, BM_JSON_LINES);
+    bm_json_texts(&json, "warnings", advice->warnings);
     bm_json_array(&json, "buses", BM_JSON_LINES);
     for (size_t i = 0; i < advice->buses.count; i++)
         write_bus(&json, &advice->buses.items[i]);

@@ -1,5 +1,5 @@
 #include "report/found_names.h"
-#include "report/json_writer.h"
+#include "report/json.h"
 
 static void write_lines(bm_json *json, bm_namer *namer, const char *key, const bm_signal *lines,
                         uint32_t count)
@@ -72,10 +72,7 @@ void bm_report_found_json(bm_page *page, const bm_found *found, const bm_result 
         bm_json_close(&json);
     }
     bm_json_close(&json);
-    bm_json_array(&json, "warnings", BM_JSON_LINES);
-    for (size_t i = 0; i < result->warnings.count; i++)
-        bm_json_text(&json, NULL, result->warnings.items[i]);
-    bm_json_close(&json);
+    bm_json_texts(&json, "warnings", &result->warnings);
     bm_json_close(&json);
     bm_arena_free(&namer.arena);
 }

@@ -1,13 +1,12 @@
 #include "report/json.h"
 
+#include "profile/figures.h"
 #include "report/chip.h"
 #include "report/cpu_reports.h"
 #include "report/runs.h"
 #include "report/trace_report.h"
 
 #include <inttypes.h>
-
-static const char *const direction_keys[BM_DIRECTIONS] = {"read", "write"};
 
 /* Stands for the detail of a chip's port, whose keys are there but null. */
 static const bm_flow_detail unmeasured[BM_DIRECTIONS];
@@ -176,7 +175,7 @@ static void write_port_counts(bm_json *json, const bm_port *port, const bm_port_
     }
     for (size_t direction = 0; direction < BM_DIRECTIONS; direction++) {
         const bm_flow_detail *detail = details ? &details[direction] : NULL;
-        bm_json_object(json, direction_keys[direction], BM_JSON_LINES);
+        bm_json_object(json, bm_direction_names[direction], BM_JSON_LINES);
         write_flow(json, &counts->period, &counts->flows[direction], detail);
         if (is_unmeasured(detail))
             write_nulls(json,
@@ -201,7 +200,7 @@ static void write_slowest(bm_json *json, const bm_port *port)
     for (size_t i = 0; i < port->slowest.count; i++) {
         const bm_slow_transaction *slow = &port->slowest.items[i];
         bm_json_object(json, NULL, BM_JSON_ONE_LINE);
-        bm_json_text(json, "direction", direction_keys[slow->write]);
+        bm_json_text(json, "direction", bm_direction_names[slow->write]);
         bm_json_count(json, "latency", slow->latency);
         bm_json_count(json, "start_ps", slow->start_ps);
         bm_json_count(json, "end_ps", slow->end_ps);

@@ -1,5 +1,7 @@
 #include "report/rows.h"
 
+#include "profile/figures.h"
+
 #include <string.h>
 
 enum {
@@ -77,18 +79,16 @@ static bm_row start_row(const char *name, const char *protocol, const char *part
 static void add_detail(bm_row *row, const bm_port *port, size_t part)
 {
     static const unsigned thousandths[] = {500, 900, 990, 999};
-    const bm_flow *flow = &port->total.flows[part];
     row->figures[UNFINISHED] = port->details[part].unfinished;
     row->figures[ORPHANS] = port->orphans;
-    for (size_t i = 0; i < BM_COUNT(thousandths) && flow->transactions > 0; i++)
-        row->figures[LATENCY_P50 + i] = bm_histogram_quantile(
-            &port->details[part].latencies, thousandths[i], flow->latency_min, flow->latency_max);
+    for (size_t i = 0; i < BM_COUNT(thousandths); i++)
+        row->figures[LATENCY_P50 + i] = bm_port_quantile(port, part, thousandths[i]);
 }
 
 bm_row bm_port_row(const bm_port *port, const bm_port_counts *counts, size_t part)
 {
     const bm_flow *flow = &counts->flows[part];
-    const char *name = port->is_stream ? "stream" : part == BM_READ ? "read" : "write";
+    const char *name = port->is_stream ? "stream" : bm_direction_names[part];
     bm_row row = start_row(port->identity.name, port->protocol, name, &counts->period);
     row.bytes_per_second = bm_period_rate(&counts->period, flow->bytes);
     row.figures[BUSY_CYCLES] = counts->busy_cycles;

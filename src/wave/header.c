@@ -44,8 +44,7 @@ static bm_status enter(bm_header *header, uint32_t *scope, const char *name, siz
     if (child.depth > BM_MAX_SCOPE_DEPTH)
         return bm_fail(err, BM_ERR_LIMIT, at, "scopes nest deeper than the limit of %d",
                        BM_MAX_SCOPE_DEPTH);
-    uint32_t *known =
-        bm_map_at(&header->scope_by_name, bm_hash_bytes(*scope, child.name, strlen(child.name)));
+    uint32_t *known = bm_map_at(&header->scope_by_name, bm_hash_text(*scope, child.name));
     BM_NEED(known, err);
     if (*known == BM_NONE) {
         if (header->scopes.count == BM_MAX_VARIABLES)

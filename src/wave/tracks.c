@@ -69,9 +69,10 @@ bm_status bm_tracks_want(bm_tracks *tracks, const bm_header *header, bm_slice sl
         bit += piece.width;
         left -= piece.width;
     }
-    bm_piece *pieces = enough_memory ? BM_NEW(&tracks->arena, bm_piece, found.count) : NULL;
-    for (size_t i = 0; pieces && i < found.count; i++)
-        pieces[i] = found.items[i];
+    bm_piece *pieces = NULL;
+    if (enough_memory)
+        pieces =
+            bm_arena_regrow(&tracks->arena, found.items, found.count, found.count, sizeof *pieces);
     free(found.items);
     BM_NEED(pieces, err);
     *bits = (bm_bits){pieces, (uint32_t)found.count};

@@ -30,17 +30,12 @@ typedef struct {
     bool out_of_memory;
 } gatherer;
 
-static uint64_t hash_text(uint64_t seed, const char *text)
-{
-    return bm_hash_bytes(seed, text, strlen(text));
-}
-
 static lane *add_lane(gatherer *all, uint64_t key, const char *component,
                       const bm_trace_slice *slice)
 {
-    const lane added = {.component = bm_arena_printf(&all->names, "%s", component),
+    const lane added = {.component = bm_arena_copy(&all->names, component),
                         .kind = slice->kind,
-                        .name = bm_arena_printf(&all->names, "%s", slice->name)};
+                        .name = bm_arena_copy(&all->names, slice->name)};
     uint32_t *index = bm_map_at(&all->indexes, key);
     if (!index || !added.component || !added.name || !BM_PUSH(all->lanes, added)) {
         all->out_of_memory = true;
@@ -54,7 +49,7 @@ static lane *add_lane(gatherer *all, uint64_t key, const char *component,
 static lane *find_lane(gatherer *all, const bm_timeline_event *event, const bm_trace_slice *slice)
 {
     const uint64_t key =
-        hash_text(hash_text(hash_text(0, event->component), slice->kind), slice->name);
+        bm_hash_text(bm_hash_text(bm_hash_text(0, event->component), slice->kind), slice->name);
     const uint32_t index = bm_map_get(&all->indexes, key);
     if (index != BM_NONE)
         return &all->lanes.items[index];

@@ -24,7 +24,7 @@ typedef struct {
 /* Valid until the next call; NULL when memory runs out. */
 static place *find_place(chip_tracks *chip, uint64_t parent, const char *name)
 {
-    uint32_t *index = bm_map_at(&chip->indexes, bm_hash_bytes(parent, name, strlen(name)));
+    uint32_t *index = bm_map_at(&chip->indexes, bm_hash_text(parent, name));
     if (index && *index != BM_NONE)
         return &chip->places.items[*index];
     const place added = {.row.parent = parent, .row.name = bm_arena_copy(&chip->names, name)};

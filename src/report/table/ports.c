@@ -1,4 +1,5 @@
 /* One line for each port. */
+#include "profile/figures.h"
 #include "report/table/sections.h"
 
 #include <string.h>
@@ -43,15 +44,6 @@ static bm_grid start_grid(const bm_listing *l, const char *one_clock, const char
     return grid;
 }
 
-static uint64_t p99_of(const bm_port *port, const bm_flow *flow)
-{
-    if (!port->has_detail || flow->transactions == 0)
-        return BM_UNKNOWN;
-    return bm_histograms_quantile(&port->details[BM_READ].latencies,
-                                  &port->details[BM_WRITE].latencies, 990, flow->latency_min,
-                                  flow->latency_max);
-}
-
 void bm_table_ports(const bm_listing *l)
 {
     if (l->ports.count == 0)
@@ -67,7 +59,7 @@ void bm_table_ports(const bm_listing *l)
         bm_grid_count(&grid, port->total.flows[BM_READ].transactions);
         bm_grid_count(&grid, port->total.flows[BM_WRITE].transactions);
         bm_cell_mean(&grid, flow.latency_sum, flow.transactions);
-        bm_grid_count(&grid, p99_of(port, &flow));
+        bm_grid_count(&grid, bm_port_quantile(port, BM_BOTH_DIRECTIONS, 990));
         bm_grid_count(&grid, flow.transactions ? flow.latency_max : BM_UNKNOWN);
         if (flow.transactions > 0 && flow.latency_sum != BM_UNKNOWN && port->identity.clock_hz > 0)
             bm_grid_cell(&grid, "%s%s", port->identity.clock_varies ? "~" : "",

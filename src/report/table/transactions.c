@@ -4,14 +4,12 @@
 
 #include <inttypes.h>
 
-static const char *const directions[] = {[BM_READ] = "read", [BM_WRITE] = "write"};
-
 static void add_latency_row(bm_grid *grid, const bm_port *port, size_t lane, const char *name)
 {
     const bm_flow *flow = &port->total.flows[lane];
     const bm_latency_parts *parts = &port->details[lane].parts;
     bm_grid_cell(grid, "%s", name);
-    bm_grid_cell(grid, "%s", directions[lane]);
+    bm_grid_cell(grid, "%s", bm_direction_names[lane]);
     bm_cell_mean(grid, flow->latency_sum, flow->transactions);
     bm_cell_mean(grid, parts->accept, flow->transactions);
     bm_cell_mean(grid, parts->response, flow->transactions);
@@ -59,7 +57,7 @@ static void add_traffic(bm_grid *grid, const bm_listing *l, const bm_port *port,
         bm_grid_cells(grid, "transactions|MB/s|errors|mean|max");
     }
     bm_grid_cell(grid, "%s", bm_listing_name(l, port->identity.name));
-    bm_grid_cell(grid, "%s", directions[lane]);
+    bm_grid_cell(grid, "%s", bm_direction_names[lane]);
     if (traffic->range)
         bm_grid_cell(grid, "%s", traffic->range);
     else
@@ -106,7 +104,7 @@ void bm_table_slowest(const bm_listing *l)
     for (size_t i = 0; i < all.count; i++) {
         const bm_slow_transaction *slow = all.items[i].transaction;
         bm_grid_cell(&grid, "%s", bm_listing_name(l, all.items[i].port->identity.name));
-        bm_grid_cell(&grid, "%s", directions[slow->write]);
+        bm_grid_cell(&grid, "%s", bm_direction_names[slow->write]);
         bm_grid_count(&grid, slow->latency);
         bm_grid_label(&grid, bm_label_moment(slow->start_ps));
         bm_grid_label(&grid, bm_label_moment(slow->end_ps));

@@ -1,4 +1,5 @@
 /* Figures over time. */
+#include "profile/figures.h"
 #include "report/table/sections.h"
 
 #include <string.h>
