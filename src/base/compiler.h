@@ -10,13 +10,12 @@
 #define BM_NO_INLINE __attribute__((noinline))
 #define BM_TARGET(features) __attribute__((target(features)))
 #define BM_CPU_HAS(feature) __builtin_cpu_supports(feature)
-/* For the twin of a function that counts many bits; BM_CAN_COUNT_ONES says whether it may run. */
-#if defined(__x86_64__)
-#define BM_COUNTS_ONES BM_TARGET("popcnt")
-#define BM_CAN_COUNT_ONES BM_CPU_HAS("popcnt")
+/* A function that counts or shifts many bits gets a twin for Haswell, Zen and later, and the loader
+ * chooses. That runs before TSan is ready. */
+#if defined(__x86_64__) && __GNUC__ >= 12 && !defined(__SANITIZE_THREAD__)
+#define BM_PER_CPU __attribute__((target_clones("arch=x86-64-v3", "default")))
 #else
-#define BM_COUNTS_ONES
-#define BM_CAN_COUNT_ONES 1
+#define BM_PER_CPU
 #endif
 #define BM_PREFETCH(address) __builtin_prefetch(address)
 #define BM_LIKELY(condition) __builtin_expect(!!(condition), 1)

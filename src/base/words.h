@@ -40,12 +40,37 @@ BM_INLINE uint64_t bm_low_bits(uint64_t count)
     return count >= 64 ? UINT64_MAX : BM_BIT(count) - 1;
 }
 
-/* BM_BIT_COUNT is a call into a library where the build may not assume an instruction for it. */
+/* BM_BIT_COUNT is a call into a library where the build may not assume an instruction for it. Where
+ * it may, as under BM_PER_CPU, the compiler knows this for what it is. */
 BM_INLINE unsigned bm_count_ones(uint64_t word)
 {
     word -= word >> 1 & BM_EACH_BYTE(0x55);
     word = (word & BM_EACH_BYTE(0x33)) + (word >> 2 & BM_EACH_BYTE(0x33));
     return (unsigned)(((word + (word >> 4)) & BM_EACH_BYTE(0x0f)) * BM_EACH_BYTE(1) >> 56);
+}
+
+/* The lowest 1 of a word, alone; 0 if it has none. */
+BM_INLINE uint64_t bm_first_bit(uint64_t word)
+{
+    return word & -word;
+}
+
+/* The 1s of a word that follow each other from `bit` up. */
+BM_INLINE uint64_t bm_run_from(uint64_t word, uint64_t bit)
+{
+    return word & ~(word + bit);
+}
+
+/* The bits above `bit`, up to but not including the next of `ends`. */
+BM_INLINE uint64_t bm_bits_between(uint64_t bit, uint64_t ends)
+{
+    return bm_run_from(~ends, bit << 1);
+}
+
+/* Sizes are nearly always powers of two, and dividing is slow. */
+BM_INLINE uint64_t bm_remainder(uint64_t number, uint64_t size)
+{
+    return BM_LIKELY((size & (size - 1)) == 0) ? number & (size - 1) : number % size;
 }
 
 /* Clears the lowest 1 of a word that is not 0, and returns its index. */

@@ -2,73 +2,135 @@
 
 #include <stdlib.h>
 
-/* The sampler's words. The first has the reset, and an encoded grant below its valid. */
-enum { ENCODED = 0, GRANTS = 1, REQUESTS = 2, UPPER_HALF = 2, VALID_BIT = 8 };
-
-static bool connect_lines(bm_arbiter_meter *m, const bm_signal *lines, uint32_t word)
-{
-    for (uint32_t i = 0; i < m->job.arbiter->master_count; i++)
-        if (!bm_sampler_add(&m->meter.sampler, lines[i].bits, word + i / 32 * UPPER_HALF, i % 32))
-            return false;
-    return true;
-}
+_Static_assert(2 * BM_MAX_MASTERS + BM_GRANT_CODE_BITS + 2 <= BM_MOST_PLANES, "they must fit");
 
 bm_status bm_arbiter_meter_start(bm_arbiter_meter *m, const bm_arbiter_job *job, bm_error *err)
 {
     const size_t count = job->wiring.master_count;
+    const bm_track_set *tracks = job->schedule->spool->tracks;
     const bm_signal *grants = job->wiring.signals, *requests = grants + count;
     const bm_signal *encoded = requests + count, *valid = encoded + 1;
     *m = (bm_arbiter_meter){.job = *job,
-                            .is_encoded = bm_signal_exists(encoded),
-                            .has_valid = bm_signal_exists(valid),
+                            .valid = bm_plane_on(tracks, valid->bits, 0),
+                            .code_bits = BM_MIN(encoded->slice.width, BM_GRANT_CODE_BITS),
                             .window.masters = m->masters};
-    bm_sampler *sampler = &m->meter.sampler;
-    BM_NEED(bm_meter_start(&m->meter, &job->wiring, job->schedule, false) &&
-                connect_lines(m, grants, GRANTS) && connect_lines(m, requests, REQUESTS) &&
-                bm_sampler_add(sampler, encoded->bits, ENCODED, 0) &&
-                bm_sampler_add(sampler, valid->bits, ENCODED, VALID_BIT),
-            err);
+    for (uint32_t bit = 0; bit < m->code_bits; bit++)
+        m->code[bit] = bm_plane_on(tracks, encoded->bits, bit);
+    for (size_t i = 0; i < count; i++) {
+        m->grants[i] = bm_plane_on(tracks, grants[i].bits, 0);
+        m->requests[i] = bm_plane_on(tracks, requests[i].bits, 0);
+    }
+    BM_NEED(bm_meter_start(&m->meter, &job->wiring, job->schedule, false), err);
     for (size_t i = 0; i < count && job->activity->has_requests; i++)
         BM_NEED(job->arbiter->masters[i].waited_behind = BM_NEW(job->arena, uint64_t, count), err);
     return BM_OK;
 }
 
-BM_INLINE void sample(bm_meter *meter)
+static void load_grant(bm_arbiter_meter *m, bm_plane *plane, const bm_visit *visit,
+                       bm_plane_room *room)
 {
-    bm_arbiter_meter *m = (bm_arbiter_meter *)meter;
-    const uint64_t *words = meter->sampler.words;
-    const uint64_t unknown_code = words[ENCODED] >> 32 & bm_low_bits(VALID_BIT + 1);
-    m->grants = (uint32_t)words[GRANTS] | words[GRANTS + UPPER_HALF] << 32;
-    m->requests = (uint32_t)words[REQUESTS] | words[REQUESTS + UPPER_HALF] << 32;
-    m->unknown = (words[GRANTS] | words[GRANTS + UPPER_HALF]) >> 32 || unknown_code;
-    if (m->is_encoded && !unknown_code)
-        m->grants =
-            BM_BIT(words[ENCODED] % BM_MAX_MASTERS) & bm_low_bits(m->job.arbiter->master_count);
-    if (m->has_valid && !(words[ENCODED] >> VALID_BIT & 1))
-        m->grants = 0;
+    bm_plane_load(plane, visit, room);
+    for (size_t w = 0; plane->unknown && w < bm_block_words(m->edges); w++)
+        m->unknown.high[w] |= plane->unknown[w];
 }
 
-static void count_waits(bm_arbiter_meter *m, uint64_t waiting, uint64_t cycle, uint64_t span)
+/* A code, while it and its valid are known, takes the place of the lines. Only its bits that count
+ * up to BM_MAX_MASTERS are looked at. */
+static void decode_grants(bm_arbiter_meter *m, size_t w)
 {
-    for (uint64_t left = waiting; left;) {
-        const unsigned i = bm_take_bit(&left);
-        m->wait_start[i] = m->waiting >> i & 1 ? m->wait_start[i] : cycle;
-        const uint64_t length = cycle + span - m->wait_start[i];
-        if (!m->meter.counting)
-            continue;
-        m->masters[i].wait_cycles += span;
-        m->masters[i].longest_wait_cycles = BM_MAX(m->masters[i].longest_wait_cycles, length);
+    uint64_t unknown = m->valid.unknown ? m->valid.unknown[w] : 0;
+    for (uint32_t bit = 0; bit < m->code_bits; bit++)
+        unknown |= m->code[bit].unknown ? m->code[bit].unknown[w] : 0;
+    const uint64_t valid = m->valid.range.width ? m->valid.high[w] : UINT64_MAX;
+    const uint64_t coded = m->code_bits ? ~unknown : 0;
+    for (uint32_t i = 0; i < m->job.arbiter->master_count; i++) {
+        uint64_t matches = i >> m->code_bits ? 0 : coded;
+        for (uint32_t bit = 0; bit < m->code_bits && BM_BIT(bit) < BM_MAX_MASTERS; bit++)
+            matches &= i >> bit & 1 ? m->code[bit].high[w] : ~m->code[bit].high[w];
+        m->grants[i].high[w] = ((m->grants[i].high[w] & ~coded) | matches) & valid;
+    }
+}
+
+static void load(bm_arbiter_meter *m, const bm_visit *visit, bm_plane_room *room)
+{
+    m->edges = visit->edges;
+    room->used = 0;
+    bm_plane_load(&m->unknown, visit, room);
+    for (size_t i = 0; i < m->job.arbiter->master_count; i++) {
+        load_grant(m, &m->grants[i], visit, room);
+        bm_plane_load(&m->requests[i], visit, room);
+    }
+    if (m->code_bits == 0 && m->valid.range.width == 0)
+        return;
+    for (uint32_t bit = 0; bit < m->code_bits; bit++)
+        load_grant(m, &m->code[bit], visit, room);
+    load_grant(m, &m->valid, visit, room);
+    for (size_t w = 0; w < bm_block_words(m->edges); w++)
+        decode_grants(m, w);
+}
+
+/* Few words have enough cycles of waiting to hold the longest wait. */
+BM_INLINE void time_waits(bm_arbiter_meter *m, unsigned i, bm_word_part part, uint64_t waits)
+{
+    const uint64_t going_on = m->waiting >> i & 1 ? bm_first_bit(part.bits) & waits : 0;
+    const uint64_t earlier = going_on ? part.first + BM_LOWEST_BIT(going_on) - m->wait_start[i] : 0;
+    const uint64_t starts = waits & ~(waits << 1);
+    uint64_t *longest = &m->masters[i].longest_wait_cycles;
+    const bool may_be_longest = m->meter.counting && earlier + bm_count_ones(waits) > *longest;
+    for (uint64_t left = may_be_longest ? starts : 0; left; left &= left - 1) {
+        const uint64_t first = bm_first_bit(left), before = first == going_on ? earlier : 0;
+        const uint64_t length = before + bm_count_ones(bm_run_from(waits, first));
+        *longest = BM_MAX(*longest, length);
         if (length > m->longest_wait[i]) {
             m->longest_wait[i] = length;
-            m->longest_wait_start[i] = m->wait_start[i];
+            m->longest_wait_start[i] = part.first + BM_LOWEST_BIT(first) - before;
         }
-        for (uint64_t owners = m->grants; owners;)
-            m->job.arbiter->masters[i].waited_behind[bm_take_bit(&owners)] += span;
+    }
+    m->wait_start[i] = starts == going_on ? m->wait_start[i] : part.first + BM_HIGHEST_BIT(starts);
+}
+
+/* Returns a bit for each master that has the grant in any of the cycles. */
+BM_INLINE uint64_t count_grants(bm_arbiter_meter *m, bm_word_part part)
+{
+    uint64_t owners = 0, owned = 0;
+    for (unsigned i = 0; i < m->job.wiring.master_count; i++) {
+        const uint64_t grant = m->grants[i].high[part.index] & part.bits;
+        const uint64_t request = m->requests[i].high[part.index] & part.bits;
+        owners |= (uint64_t)(grant != 0) << i;
+        owned |= grant;
+        m->masters[i].owned_cycles += bm_count_ones(grant);
+        m->masters[i].unrequested_cycles += bm_count_ones(grant & ~request);
+        m->masters[i].wait_cycles += bm_count_ones(request & ~grant);
+        bm_bitmap_put_word(&m->job.activity->masters[i].grant, part.first, grant);
+        bm_bitmap_put_word(&m->job.activity->masters[i].request, part.first, request);
+    }
+    m->window.period.cycles += bm_count_ones(part.bits);
+    m->window.period.unknown_cycles += bm_count_ones(m->unknown.high[part.index] & part.bits);
+    m->window.owned_cycles += bm_count_ones(owned);
+    return owners;
+}
+
+BM_INLINE void count_word(bm_arbiter_meter *m, bm_word_part part)
+{
+    const uint64_t owners = m->meter.counting ? count_grants(m, part) : 0;
+    uint64_t waiting = 0;
+    for (unsigned i = 0; i < m->job.wiring.master_count; i++) {
+        const uint64_t waits =
+            m->requests[i].high[part.index] & ~m->grants[i].high[part.index] & part.bits;
+        if (!waits)
+            continue;
+        time_waits(m, i, part, waits);
+        waiting |= waits >> BM_HIGHEST_BIT(part.bits) << i;
+        for (uint64_t left = owners; left;) {
+            const unsigned owner = bm_take_bit(&left);
+            m->job.arbiter->masters[i].waited_behind[owner] +=
+                bm_count_ones(waits & m->grants[owner].high[part.index]);
+        }
     }
     m->waiting = waiting;
 }
 
-BM_INLINE uint64_t run(bm_meter *meter, uint64_t cycle, uint64_t span)
+BM_PER_CPU static uint64_t run(bm_meter *meter, uint64_t cycle, uint64_t span)
 {
     bm_arbiter_meter *m = (bm_arbiter_meter *)meter;
     if (bm_meter_in_reset(meter)) {
@@ -76,20 +138,8 @@ BM_INLINE uint64_t run(bm_meter *meter, uint64_t cycle, uint64_t span)
         m->waiting = 0;
         return span;
     }
-    count_waits(m, m->requests & ~m->grants, cycle, span);
-    if (!meter->counting)
-        return span;
-    m->window.period.cycles += span;
-    m->window.period.unknown_cycles += m->unknown ? span : 0;
-    m->window.owned_cycles += m->grants ? span : 0;
-    for (uint64_t left = m->grants | m->requests; left;) {
-        const unsigned i = bm_take_bit(&left);
-        const bool granted = m->grants >> i & 1, requests = m->requests >> i & 1;
-        m->masters[i].owned_cycles += granted ? span : 0;
-        m->masters[i].unrequested_cycles += requests ? 0 : span;
-        bm_bitmap_put(&m->job.activity->masters[i].grant, cycle, span, granted);
-        bm_bitmap_put(&m->job.activity->masters[i].request, cycle, span, requests);
-    }
+    for (const uint64_t end = cycle + span; cycle < end; cycle += 64 - cycle % 64)
+        count_word(m, bm_word_part_from(m->edges, cycle, end));
     return span;
 }
 
@@ -126,11 +176,12 @@ static bm_status stop(bm_meter *meter, const bm_stop *at, bm_error *err)
     return BM_OK;
 }
 
-static const bm_meter_kind arbiter_kind = {sample, run, stop, false};
+static const bm_meter_kind arbiter_kind = {NULL, run, stop};
 
 bm_status bm_arbiter_meter_block(bm_arbiter_meter *m, bm_workspace *room, bm_visit *visit,
                                  bm_error *err)
 {
+    load(m, visit, &room->planes);
     return bm_meter_block(&m->meter, &arbiter_kind, &room->flips, visit, err);
 }
 

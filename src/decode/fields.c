@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+/* A series costs something for each word, so it must have changes in proportion. */
+enum { FEW_BYTES = 32 };
+
 bool bm_port_fields_start(bm_port_fields *fields, const bm_wiring *wiring,
                           const bm_track_set *tracks, bm_bus *bus)
 {
@@ -19,15 +22,11 @@ bool bm_port_fields_start(bm_port_fields *fields, const bm_wiring *wiring,
         bus->fields[role].shift = signal->shift;
         if (flags & (BM_LEVEL | BM_DATA) || width == 0)
             continue;
-        const uint32_t bytes_a_bit = flags & BM_COARSE_STROBES
-                                         ? BM_MAX(wiring->width_bytes / width, 1)
-                                         : (flags & BM_STROBES) != 0;
+        bus->fields[role].bytes_a_bit = flags & BM_COARSE_STROBES
+                                            ? BM_MAX(wiring->width_bytes / width, 1)
+                                            : (flags & BM_STROBES) != 0;
         fields->by_role[role] = (bm_port_field){fields->cursors.items + fields->cursors.count,
-                                                signal->bits.count,
-                                                width,
-                                                bytes_a_bit,
-                                                signal->shift,
-                                                signal->inverted};
+                                                signal->bits.count, signal->inverted};
         for (uint32_t i = 0; i < signal->bits.count; i++)
             fields->cursors.items[fields->cursors.count++] =
                 bm_cursor_on(tracks, signal->bits.ranges[i]);
@@ -41,29 +40,44 @@ void bm_port_fields_free(bm_port_fields *fields)
     free(fields->cursors.items);
 }
 
-void bm_port_fields_load(bm_port_fields *fields, const bm_visit *visit)
+void bm_port_fields_load(bm_port_fields *fields, bm_bus *bus, const bm_visit *visit,
+                         bm_plane_room *room)
 {
-    fields->edges = visit->edges;
+    fields->visit = visit;
+    fields->room = room;
+    fields->unread = UINT64_MAX;
+    bus->first_word = visit->edges->first / 64;
     for (size_t i = 0; i < fields->cursors.count; i++)
         bm_cursor_load(&fields->cursors.items[i], visit->block);
 }
 
-void bm_port_fields_finish(bm_port_fields *fields)
+void bm_port_fields_finish(bm_port_fields *fields, bm_bus *bus)
 {
     for (size_t i = 0; i < fields->cursors.count; i++)
         bm_cursor_finish(&fields->cursors.items[i]);
+    while (fields->in_series)
+        bus->fields[bm_take_bit(&fields->in_series)].series = NULL;
 }
 
-BM_INLINE void note_unknown(bm_bus *bus, unsigned role, bool is_unknown)
-{
-    if (BM_UNLIKELY(is_unknown | (bus->unknown_fields != 0)))
-        bus->unknown_fields = (bus->unknown_fields & ~BM_ROLE(role)) | (uint64_t)is_unknown << role;
-}
-
-BM_NO_INLINE static void read_any(const bm_port_fields *fields, bm_bus *bus, unsigned role)
+static void try_series(bm_port_fields *fields, bm_bus *bus, unsigned role)
 {
     const bm_port_field *field = &fields->by_role[role];
-    const bm_edges *edges = fields->edges;
+    struct bm_field *own = &bus->fields[role];
+    fields->unread &= ~BM_ROLE(role);
+    if (field->count != 1 || field->inverted)
+        return;
+    const bm_changes *ahead = &field->cursors->changes;
+    if ((size_t)(ahead->end - ahead->next) < bm_block_words(fields->visit->edges) + FEW_BYTES)
+        return;
+    own->series = bm_series_of(field->cursors, own->shift, fields->visit, fields->room);
+    fields->in_series |= BM_ROLE(role);
+}
+
+void bm_port_fields_read(bm_port_fields *fields, bm_bus *bus, unsigned role)
+{
+    const bm_port_field *field = &fields->by_role[role];
+    struct bm_field *own = &bus->fields[role];
+    const bm_edges *edges = fields->visit->edges;
     const uint32_t step = edges->step_of[bus->cycle - edges->first];
     uint64_t bits = 0, ones = 0;
     uint32_t until = edges->count;
@@ -80,34 +94,14 @@ BM_NO_INLINE static void read_any(const bm_port_fields *fields, bm_bus *bus, uns
             until = BM_MIN(until, edges->cycle_at[bm_change_step(ahead->next)]);
     }
     if (BM_UNLIKELY(field->inverted)) {
-        bits ^= bm_low_bits(field->width);
-        ones = field->width - BM_MIN(field->width, 64) - ones;
+        bits ^= bm_low_bits(own->width);
+        ones = own->width - BM_MIN(own->width, 64) - ones;
     }
-    note_unknown(bus, role, is_unknown);
-    bus->fields[role].bits = bits;
-    bus->fields[role].value = field->bytes_a_bit ? (bm_count_ones(bits) + ones) * field->bytes_a_bit
-                                                 : bits << field->shift;
-    bus->fields[role].until = edges->first + until;
-}
-
-/* Most fields are one range. */
-void bm_port_fields_read(const bm_port_fields *fields, bm_bus *bus, unsigned role)
-{
-    const bm_port_field *field = &fields->by_role[role];
-    if (BM_UNLIKELY(field->count != 1 || field->inverted)) {
-        read_any(fields, bus, role);
-        return;
-    }
-    const bm_edges *edges = fields->edges;
-    bm_cursor *cursor = field->cursors;
-    const uint64_t bits = bm_cursor_read(cursor, edges->step_of[bus->cycle - edges->first]);
-    const bm_changes *ahead = &cursor->changes;
-    note_unknown(bus, role, bm_cursor_is_unknown(cursor));
-    bus->fields[role].bits = bits;
-    bus->fields[role].value = field->bytes_a_bit
-                                  ? (uint64_t)bm_count_ones(bits) * field->bytes_a_bit
-                                  : bits << field->shift;
-    bus->fields[role].until =
-        edges->first +
-        (ahead->next < ahead->end ? edges->cycle_at[bm_change_step(ahead->next)] : edges->count);
+    bus->unknown_fields = (bus->unknown_fields & ~BM_ROLE(role)) | (uint64_t)is_unknown << role;
+    own->bits = bits;
+    own->value =
+        own->bytes_a_bit ? (bm_count_ones(bits) + ones) * own->bytes_a_bit : bits << own->shift;
+    own->until = edges->first + until;
+    if (BM_UNLIKELY(fields->unread >> role & 1))
+        try_series(fields, bus, role);
 }

@@ -3,18 +3,19 @@
 #define BM_DECODE_METER_H
 
 #include "base/threads.h"
+#include "decode/stalls.h"
 #include "decode/turns.h"
 #include "decode/wiring.h"
-#include "wave/sampler.h"
 
-/* In the sampler's first word. */
+/* In the sampler's word. */
 enum { BM_RESET_BIT = BM_MAX_LEVELS };
 
 /* One thread's room for whichever port or arbiter it is decoding. Zeroed at first. */
 typedef struct {
     bm_flips flips;
     bm_transaction_list ended;
-    uint8_t stall_marks[BM_BLOCK_STEPS + 2];
+    bm_stall_marks stall_marks;
+    bm_plane_room planes;
 } bm_workspace;
 
 /* That of the visit's thread, which is made on first use. NULL when memory runs out. */
@@ -35,12 +36,12 @@ typedef struct {
 
 /* Each of these gets the meter back as its first argument. */
 typedef struct {
-    /* The sampler's words have changed. */
+    /* The sampler's word has changed. May be NULL. */
     void (*sample)(bm_meter *meter);
-    /* Measures up to `span` like cycles, and returns how many it took. */
+    /* Measures up to `span` cycles in which the sampler's word is the same, and returns how many it
+     * took. */
     uint64_t (*run)(bm_meter *meter, uint64_t cycle, uint64_t span);
     bm_status (*stop)(bm_meter *meter, const bm_stop *stop, bm_error *err);
-    bool has_one_word; /* in its sampler */
 } bm_meter_kind;
 
 /* False when memory runs out. */
@@ -65,13 +66,13 @@ BM_MUST_CHECK BM_INLINE bm_status bm_meter_block(bm_meter *meter, const bm_meter
 {
     const uint64_t first = visit->edges->first;
     const uint32_t count = visit->edges->count;
-    const uint32_t words = kind->has_one_word ? 1 : meter->sampler.word_count;
     bm_sampler_load(&meter->sampler, flips, visit);
     bm_meter_look_ahead(meter, visit, first);
     for (uint32_t cycle = 0, change; cycle < count; cycle = change) {
-        bm_sampler_step(&meter->sampler, words, flips, cycle);
+        bm_sampler_step(&meter->sampler, 1, flips, cycle);
         change = bm_sampler_next(flips, cycle);
-        kind->sample(meter);
+        if (kind->sample)
+            kind->sample(meter);
         for (uint64_t at = first + cycle; at < first + change && meter->stop;) {
             if (BM_UNLIKELY(meter->next_cycle == at))
                 BM_TRY(bm_meter_stop(meter, kind, visit, at, err));

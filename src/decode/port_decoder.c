@@ -1,4 +1,4 @@
-#include "decode/port_decoder.h"
+#include "decode/port_cycles.h"
 
 #include "protocol/rules.h"
 
@@ -7,7 +7,7 @@
 
 static void read_field(bm_bus *bus, unsigned role)
 {
-    const bm_port_decoder *d = (void *)((char *)bus - offsetof(bm_port_decoder, bus));
+    bm_port_decoder *d = (void *)((char *)bus - offsetof(bm_port_decoder, bus));
     bm_port_fields_read(&d->fields, bus, role);
 }
 
@@ -15,14 +15,17 @@ static bool connect_level(bm_port_decoder *d, unsigned role)
 {
     const bm_signal *signal = &d->job.wiring.signals[role];
     const unsigned flags = d->job.wiring.protocol->roles[role].flags;
+    d->words.planes[role] = bm_plane_on(d->job.tracks, signal->bits, 0);
+    d->words.levels.roles |= BM_ROLE(role);
     if (!bm_signal_exists(signal)) {
         d->absent_high |= flags & BM_DEFAULT_HIGH ? BM_ROLE(role) : 0;
         return true;
     }
     d->inverted |= signal->inverted ? BM_ROLE(role) : 0;
     d->handshakes |= flags & BM_HANDSHAKE ? BM_ROLE(role) : 0;
-    return bm_sampler_add(&d->meter.sampler, signal->bits, 0, role) &&
-           bm_sampler_add(&d->meter.sampler, signal->low, 0, BM_LOW_BIT);
+    return d->bus.protocol->decode_word ||
+           (bm_sampler_add(&d->meter.sampler, signal->bits, 0, role) &&
+            bm_sampler_add(&d->meter.sampler, signal->low, 0, BM_LOW_BIT));
 }
 
 static bool start_judging(bm_port_decoder *d)
@@ -52,7 +55,7 @@ void bm_port_decoder_inherit(bm_port_decoder *d, bm_inheritances inheritances)
 
 bm_status bm_port_decoder_start(bm_port_decoder *d, const bm_port_job *job, bm_error *err)
 {
-    *d = (bm_port_decoder){.job = *job, .plateau.outstanding = UINT64_MAX};
+    *d = (bm_port_decoder){.job = *job};
     const bm_wiring *wiring = &d->job.wiring;
     const bm_protocol *protocol = wiring->protocol;
     const bm_roles roles = bm_wiring_roles(wiring);
@@ -64,6 +67,7 @@ bm_status bm_port_decoder_start(bm_port_decoder *d, const bm_port_job *job, bm_e
     for (size_t i = 0; i < job->extra_count; i++)
         BM_NEED(BM_PUSH(d->extras.watches, (bm_watch){.bits = job->extras[i]}), err);
     d->bus.survey = job->survey;
+    d->bus.notes_offers = job->follows_all;
     resume(d);
     for (bm_roles left = bm_protocol_roles(protocol, BM_LEVEL); left;)
         BM_NEED(connect_level(d, bm_take_bit(&left)), err);
@@ -74,122 +78,21 @@ bm_status bm_port_decoder_start(bm_port_decoder *d, const bm_port_job *job, bm_e
     return BM_OK;
 }
 
-BM_INLINE void sample(bm_meter *meter)
+uint64_t bm_port_reset(bm_port_decoder *d, uint64_t cycle, uint64_t span)
 {
-    bm_port_decoder *d = (bm_port_decoder *)meter;
-    const uint32_t ones = (uint32_t)meter->sampler.words[0];
-    const uint32_t unknowns = (uint32_t)(meter->sampler.words[0] >> 32);
-    d->bus.levels = ((ones ^ d->inverted) & ~unknowns) | d->absent_high;
-    d->bus.unknown_levels = unknowns;
-}
-
-/* Notes a run of cycles, with a bit for each bitmap. What it writes past them, the next overwrites.
- */
-BM_INLINE uint64_t mark(bm_port_decoder *d, uint64_t span, unsigned bits)
-{
-    bm_store_le64(d->next_mark, BM_EACH_BYTE(bits));
-    if (BM_UNLIKELY(span > 8))
-        memset(d->next_mark, (int)bits, span);
-    d->next_mark += span;
+    bm_bus_begin(&d->bus, cycle, span);
+    bm_bus_reset(&d->bus);
+    bm_stalls_follow(&d->stalls, &d->bus);
+    d->counts.reset_cycles += span;
     return span;
 }
 
-/* Turns the marks of 64 cycles into a word of each bitmap. The product gathers the lowest bit of
- * each of eight bytes into the top byte. */
-static void record(bm_bitmap *bitmaps, uint64_t cycle, const uint8_t *marks)
-{
-    uint64_t words[BM_PORT_BITMAPS] = {0}, any = 0;
-    for (unsigned at = 0; at < 64; at += 8)
-        any |= bm_load_le64(marks + at);
-    if (!any)
-        return;
-    for (unsigned at = 0; at < 64; at += 8) {
-        const uint64_t eight = bm_load_le64(marks + at);
-        BM_UNROLL
-        for (unsigned i = 0; i < BM_PORT_BITMAPS; i++)
-            words[i] |= (eight >> i & BM_EACH_BYTE(1)) * 0x0102040810204080 >> 56 << at;
-    }
-    for (unsigned i = 0; i < BM_PORT_BITMAPS; i++)
-        bm_bitmap_put_word(&bitmaps[i], cycle, words[i]);
-}
-
-static void end_plateau(bm_port_decoder *d, uint64_t next_outstanding)
-{
-    bm_cycle_counts *counts = &d->counts;
-    const bm_plateau old = d->plateau;
-    d->plateau = (bm_plateau){.outstanding = next_outstanding};
-    uint64_t both = 0;
-    for (unsigned way = 0; way < BM_DIRECTIONS; way++) {
-        const uint64_t outstanding = old.cycles ? (uint32_t)(old.outstanding >> 32 * way) : 0;
-        both += outstanding;
-        counts->uses[way].outstanding_sum += outstanding * old.cycles;
-        counts->uses[way].outstanding_peak =
-            BM_MAX(counts->uses[way].outstanding_peak, outstanding);
-        d->plateau.bins |= bm_bin_bit(way, (uint32_t)(next_outstanding >> 32 * way) ? BM_BIN_WAITING
-                                                                                    : BM_BIN_IDLE);
-    }
-    counts->busy_cycles += both ? old.cycles : 0;
-    counts->waiting_cycles += both ? old.still_cycles : 0;
-    counts->outstanding_peak = BM_MAX(counts->outstanding_peak, both);
-}
-
-/* Returns whether the port is busy. */
-BM_INLINE bool count_run(bm_port_decoder *d)
-{
-    const bm_bus *bus = &d->bus;
-    const uint64_t span = bus->span, writes = bus->open_writes + bus->passing_writes;
-    uint64_t outstanding = bus->open.count + bus->passing - writes + (writes << 32);
-    unsigned bins = bus->bins;
-    for (unsigned way = 0; way < BM_DIRECTIONS && bus->offering; way++) {
-        const bm_offer *offer = &bus->offers[way];
-        if (bm_offer_waits(offer)) {
-            outstanding += BM_BIT(32 * offer->write);
-            bins |= bm_bin_bit(offer->write, BM_BIN_REFUSED);
-        }
-    }
-    if (outstanding != d->plateau.outstanding)
-        end_plateau(d, outstanding);
-    bins |= d->plateau.bins;
-    d->counts.uses[BM_READ].split[BM_LOWEST_BIT(bins | (bus->moves >> BM_READ_BEATS & 1))] += span;
-    d->counts.uses[BM_WRITE].split[BM_LOWEST_BIT(bins >> 8 | (bus->moves >> BM_WRITE_BEATS & 1))] +=
-        span;
-    d->plateau.cycles += span;
-    d->plateau.still_cycles += bus->moves ? 0 : span;
-    return outstanding != 0;
-}
-
-static void note_unknown_handshakes(bm_port_decoder *d)
+void bm_port_note_unknown_handshakes(bm_port_decoder *d)
 {
     bm_bus *bus = &d->bus;
     d->counts.unknown_cycles += bus->span;
     if (bus->judges)
         bm_bus_judge_unknown_handshakes(bus, bus->unknown_levels & d->handshakes);
-}
-
-BM_INLINE uint64_t run(bm_meter *meter, uint64_t cycle, uint64_t span)
-{
-    bm_port_decoder *d = (bm_port_decoder *)meter;
-    bm_bus *bus = &d->bus;
-    bm_bus_begin(bus, cycle, span);
-    if (BM_UNLIKELY(bm_meter_in_reset(meter))) {
-        bm_bus_reset(bus);
-        bm_stalls_follow(&d->stalls, bus);
-        d->counts.reset_cycles += span;
-        return mark(d, span, 0);
-    }
-    bus->protocol->decode(bus);
-    if (bus->stalled != bus->was_stalled)
-        bm_stalls_follow(&d->stalls, bus);
-    if (bus->offering & d->job.follows_all)
-        bm_bus_note_offers(bus);
-    if (BM_UNLIKELY(bus->unknown_levels & d->handshakes))
-        note_unknown_handshakes(d);
-    bus->ever_known |= ~bus->unknown_levels;
-    if (BM_UNLIKELY(!meter->counting))
-        return mark(d, bus->span, 0);
-    const bool is_busy = count_run(d);
-    return mark(d, bus->span,
-                (unsigned)bus->offering << BM_OFFERING | (unsigned)is_busy << BM_BUSY | bus->moves);
 }
 
 static bm_status check_failure(const bm_port_decoder *d, bm_error *err)
@@ -240,7 +143,6 @@ static bm_status hand_on(bm_port_decoder *d, bm_batch batch, bm_error *err)
     batch.extra_count = d->extras.watches.count;
     batch.is_counted = d->meter.counting;
     batch.phase = d->meter.turns.now.phase;
-    end_plateau(d, d->plateau.outstanding);
     batch.time = d->counts;
     for (unsigned bin = 0; bin < BM_BINS; bin++)
         batch.time.cycles += d->counts.uses[BM_READ].split[bin];
@@ -256,7 +158,7 @@ static bm_status hand_on(bm_port_decoder *d, bm_batch batch, bm_error *err)
     return d->job.consume(d->job.context, &batch, err);
 }
 
-static bm_status stop(bm_meter *meter, const bm_stop *at, bm_error *err)
+bm_status bm_port_stop(bm_meter *meter, const bm_stop *at, bm_error *err)
 {
     bm_port_decoder *d = (bm_port_decoder *)meter;
     if (at->kind == BM_STOP_GAP) {
@@ -275,8 +177,6 @@ static bm_status stop(bm_meter *meter, const bm_stop *at, bm_error *err)
                             .next_cycle = at->cycle};
     return hand_on(d, batch, err);
 }
-
-static const bm_meter_kind port_kind = {sample, run, stop, true};
 
 /* Each thread lends its ports room for a block's transactions, so that memory does not grow with
  * their number. */
@@ -300,35 +200,28 @@ static bm_status keep_extras(bm_port_decoder *d, bm_error *err)
 bm_status bm_port_decoder_block(bm_port_decoder *d, bm_workspace *room, bm_visit *visit,
                                 bm_error *err)
 {
-    uint8_t marks[64 + BM_BLOCK_STEPS + 64]; /* from the last multiple of 64 cycles */
-    const uint64_t first_marked = visit->edges->first / 64 * 64;
-    memset(marks, 0, 64);
-    d->next_mark = marks + (visit->edges->first - first_marked);
     swap_lists(&d->bus.ended, &room->ended);
     d->visit = visit;
-    bm_port_fields_load(&d->fields, visit);
-    bm_stalls_load(&d->stalls, visit, room->stall_marks);
-    bm_status status = bm_meter_block(&d->meter, &port_kind, &room->flips, visit, err);
+    room->planes.used = 0;
+    bm_port_fields_load(&d->fields, &d->bus, visit, &room->planes);
+    bm_stalls_load(&d->stalls, visit, &room->stall_marks);
+    bm_status status = d->bus.protocol->decode_word ? bm_port_go_in_words(d, room, visit, err)
+                                                    : bm_port_go_in_runs(d, room, visit, err);
     bm_stalls_finish(&d->stalls, &d->bus);
-    bm_port_fields_finish(&d->fields);
+    bm_port_fields_finish(&d->fields, &d->bus);
     if (status == BM_OK)
         status = hand_on(d, (bm_batch){.then = BM_MORE}, err);
     if (status == BM_OK && d->extras.watches.count > 0)
         status = keep_extras(d, err);
     d->visit = NULL;
     swap_lists(&d->bus.ended, &room->ended);
-
-    const size_t marked = (size_t)(d->next_mark - marks);
-    d->next_mark = NULL;
-    memset(marks + marked, 0, 64);
-    for (size_t at = 0; at < marked && d->job.bitmaps; at += 64)
-        record(d->job.bitmaps, first_marked + at, marks + at);
     return status;
 }
 
 bm_status bm_port_decoder_finish(bm_port_decoder *d, bm_error *err)
 {
-    BM_TRY(bm_meter_stop(&d->meter, &port_kind, NULL, UINT64_MAX, err));
+    static const bm_meter_kind only_stops = {.stop = bm_port_stop};
+    BM_TRY(bm_meter_stop(&d->meter, &only_stops, NULL, UINT64_MAX, err));
     for (size_t i = 0; i < BM_PORT_BITMAPS && d->job.bitmaps; i++)
         BM_TRY(bm_bitmap_finish(&d->job.bitmaps[i], err));
     return BM_OK;

@@ -36,6 +36,16 @@ typedef struct {
 } bm_plateau;
 
 typedef struct {
+    bm_plateau plateau;
+    uint8_t *next_mark;
+} bm_port_runs;
+
+typedef struct {
+    bm_plane planes[BM_MAX_LEVELS];
+    bm_level_words levels;
+} bm_port_words;
+
+typedef struct {
     bm_meter meter;
     bm_port_job job;
     bm_bus bus;
@@ -47,9 +57,9 @@ typedef struct {
     size_t stretch;
     bm_roles inverted, absent_high, handshakes;
     bool knows_bytes[BM_DIRECTIONS];
-    uint8_t *next_mark;
     bm_cycle_counts counts;
-    bm_plateau plateau;
+    bm_port_runs runs; /* one of these two, as its protocol decodes */
+    bm_port_words words;
 } bm_port_decoder;
 
 /* Start it, give it each block of a pass, and finish it. Free it whatever happens. */

@@ -27,9 +27,9 @@ void bm_stalls_free(bm_stalls *stalls)
     free(stalls->parts.items);
 }
 
-void bm_stalls_load(bm_stalls *stalls, const bm_visit *visit, uint8_t *marks)
+void bm_stalls_load(bm_stalls *stalls, const bm_visit *visit, bm_stall_marks *marks)
 {
-    stalls->edges = visit->edges;
+    stalls->visit = visit;
     stalls->marks = stalls->parts.count ? marks : NULL;
     stalls->marked = 0;
     for (size_t i = 0; i < stalls->parts.count; i++)
@@ -41,10 +41,21 @@ static void mark(bm_stalls *stalls, unsigned channel, uint64_t end)
 {
     if (!stalls->marks)
         return;
-    const uint64_t first = stalls->edges->first;
-    for (uint64_t cycle = BM_MAX(stalls->start[channel] + 1, first); cycle < end; cycle++)
-        stalls->marks[cycle - first] |= (uint8_t)(1u << channel);
+    const bm_edges *edges = stalls->visit->edges;
+    for (uint64_t cycle = BM_MAX(stalls->start[channel] + 1, edges->first); cycle < end;) {
+        const bm_word_part part = bm_word_part_from(edges, cycle, end);
+        stalls->marks->words[channel][part.index] |= part.bits;
+        cycle = part.first + 64;
+    }
     stalls->marked |= 1u << channel;
+}
+
+/* A channel's stall has ended with no handshake, and these roles have fallen. */
+static void judge_drop(bm_bus *bus, const bm_channel *channel, bm_roles fallen)
+{
+    if (channel->ready | channel->wait && !(fallen & bus->unknown_levels))
+        bm_bus_breach(bus, &bm_valid_dropped, BM_LOWEST_BIT(fallen),
+                      channel->ready | channel->wait);
 }
 
 static void end_stall(bm_stalls *stalls, bm_bus *bus, unsigned index)
@@ -54,10 +65,8 @@ static void end_stall(bm_stalls *stalls, bm_bus *bus, unsigned index)
     const bool is_released = bus->released >> index & 1;
     stalls->longest = BM_MAX(stalls->longest, bus->cycle - stalls->start[index]);
     mark(stalls, index, bus->cycle + (!fallen && !is_released));
-    const bool is_handshake = channel->ready | channel->wait;
-    if (fallen && is_handshake && !is_released && !(fallen & bus->unknown_levels))
-        bm_bus_breach(bus, &bm_valid_dropped, BM_LOWEST_BIT(fallen),
-                      channel->ready | channel->wait);
+    if (fallen && !is_released)
+        judge_drop(bus, channel, fallen);
 }
 
 void bm_stalls_follow(bm_stalls *stalls, bm_bus *bus)
@@ -73,38 +82,75 @@ void bm_stalls_follow(bm_stalls *stalls, bm_bus *bus)
     bus->released = 0;
 }
 
+static void judge_drops(bm_bus *bus, const bm_cycle_word *word, unsigned index)
+{
+    const bm_channel *channel = &bus->protocol->channels[index];
+    for (uint64_t left = word->dropped[index]; left;) {
+        bus->cycle = word->first + bm_take_bit(&left);
+        bm_bus_see_levels(bus);
+        judge_drop(bus, channel, channel->valid & ~bus->levels);
+    }
+}
+
+BM_PER_CPU void bm_stalls_follow_word(bm_stalls *stalls, bm_bus *bus, const bm_cycle_word *word)
+{
+    const unsigned last = BM_HIGHEST_BIT(word->cycles), count = bus->protocol->channel_count;
+    unsigned stalled_at_last = 0;
+    for (unsigned channel = 0; channel < count; channel++) {
+        const uint64_t stalled = word->stalls[channel];
+        const uint64_t after = bm_word_after(word, stalled, bus->was_stalled >> channel & 1);
+        const uint64_t starts = stalled & ~after;
+        stalls->start[channel] =
+            starts ? word->first + BM_HIGHEST_BIT(starts | 1) : stalls->start[channel];
+        stalled_at_last |= (unsigned)(stalled >> last) << channel;
+        if (stalls->marks) {
+            stalls->marks->words[channel][word->index] |= after & ~word->dropped[channel];
+            stalls->marked |= (unsigned)(after != 0) << channel;
+        }
+        if (BM_UNLIKELY(word->dropped[channel]) && bus->judges)
+            judge_drops(bus, word, channel);
+    }
+    bus->was_stalled = stalled_at_last;
+}
+
 /* The parts of one channel. */
 typedef struct {
     bm_payload_part *first, *end;
 } payload;
 
-/* A track may have other ports' bits too. A change after the last edge of the block before is seen
- * in the first cycle of this one. */
-static bool changes_on_a_mark(const bm_stalls *stalls, payload all)
+/* The cycle is counted from the block's first. */
+BM_INLINE bool is_marked(const uint64_t *marks, const bm_edges *edges, uint32_t cycle)
 {
-    const uint16_t *cycle_at = stalls->edges->cycle_at;
-    const uint8_t *marks = stalls->marks;
-    unsigned hit = 0;
-    for (const bm_payload_part *part = all.first; part < all.end; part++) {
-        const bm_cursor own = part->cursor;
-        const uint64_t mask = bm_low_bits(own.range.width) << (16 + own.range.shift);
-        hit |= bm_range_value(own.range, (uint32_t)own.value) != part->now ? marks[0] : 0;
-        uint64_t last = own.value << 16;
-        for (const uint8_t *next = own.changes.next; next < own.changes.end;
-             next += own.changes.stride) {
-            const uint64_t change = bm_load_le64(next);
-            hit |= marks[cycle_at[(uint16_t)change]] & -(unsigned)(((change ^ last) & mask) != 0);
-            last = change;
+    const size_t place = edges->first % 64 + cycle;
+    return marks[place / 64] >> place % 64 & 1;
+}
+
+/* A change after the last edge of the block before is seen in the first cycle of this one. */
+BM_PER_CPU static bool changes_on_a_mark(const bm_stalls *stalls, payload all)
+{
+    const bm_edges edges = *stalls->visit->edges;
+    const uint64_t *marks = stalls->marks->words[all.first->channel];
+    uint64_t picked[BM_SIEVE_ROOM];
+    bool hit = false;
+    for (const bm_payload_part *part = all.first; part < all.end && !hit; part++) {
+        const bm_cursor *own = &part->cursor;
+        hit = bm_range_value(own->range, (uint32_t)own->value) != part->now &&
+              is_marked(marks, &edges, 0);
+        for (bm_sieve sieve = bm_cursor_sieve(own, stalls->visit); !bm_sieve_is_empty(&sieve);) {
+            const size_t count = bm_sieve_pick(&sieve, picked);
+            BM_UNROLL
+            for (size_t i = 0; i < count; i++)
+                hit |= is_marked(marks, &edges, edges.cycle_at[(uint16_t)picked[i]]);
         }
     }
-    return hit >> all.first->channel & 1;
+    return hit;
 }
 
 static void read_cycle(const bm_stalls *stalls, payload all, uint32_t cycle)
 {
     for (bm_payload_part *part = all.first; part < all.end; part++) {
         part->before = part->now;
-        part->now = bm_cursor_read(&part->cursor, stalls->edges->step_of[cycle]);
+        part->now = bm_cursor_read(&part->cursor, stalls->visit->edges->step_of[cycle]);
     }
 }
 
@@ -151,16 +197,18 @@ static void report_change(bm_bus *bus, payload all, const bm_payload_part *chang
 
 static void compare_marked_cycles(const bm_stalls *stalls, bm_bus *bus, payload all)
 {
-    const unsigned bit = 1u << all.first->channel;
-    for (uint32_t cycle = 0; cycle < stalls->edges->count; cycle++) {
-        if (!((stalls->marks[cycle] | stalls->marks[cycle + 1]) & bit))
+    const bm_edges *edges = stalls->visit->edges;
+    const uint64_t *marks = stalls->marks->words[all.first->channel];
+    for (uint32_t cycle = 0; cycle < edges->count; cycle++) {
+        const bool is_held = is_marked(marks, edges, cycle);
+        if (!is_held && !is_marked(marks, edges, cycle + 1))
             continue;
         read_cycle(stalls, all, cycle);
         const bm_payload_part *part = all.first;
-        while (stalls->marks[cycle] & bit && part < all.end && !has_changed(bus, all, part))
+        while (is_held && part < all.end && !has_changed(bus, all, part))
             part++;
-        if (stalls->marks[cycle] & bit && part < all.end)
-            report_change(bus, all, part, stalls->edges->first + cycle);
+        if (is_held && part < all.end)
+            report_change(bus, all, part, edges->first + cycle);
     }
 }
 
@@ -168,9 +216,10 @@ void bm_stalls_finish(bm_stalls *stalls, bm_bus *bus)
 {
     if (!stalls->marks)
         return;
-    const uint32_t count = stalls->edges->count;
+    const bm_edges *edges = stalls->visit->edges;
+    const uint32_t count = edges->count;
     for (uint64_t left = bus->was_stalled; left;)
-        mark(stalls, bm_take_bit(&left), stalls->edges->first + count);
+        mark(stalls, bm_take_bit(&left), edges->first + count);
     bm_payload_part *end = BM_END(stalls->parts);
     for (payload all = {stalls->parts.items, stalls->parts.items}; all.first < end;
          all.first = all.end) {
@@ -184,7 +233,8 @@ void bm_stalls_finish(bm_stalls *stalls, bm_bus *bus)
     }
     for (size_t i = 0; i < stalls->parts.count; i++)
         bm_cursor_finish(&stalls->parts.items[i].cursor);
-    if (stalls->marked)
-        memset(stalls->marks, 0, count);
+    for (uint64_t left = stalls->marked; left;)
+        memset(stalls->marks->words[bm_take_bit(&left)], 0,
+               bm_block_words(edges) * sizeof(uint64_t));
     stalls->marks = NULL;
 }

@@ -7,7 +7,6 @@
 #define EMPTY_PAGE UINT64_MAX
 enum { PAGE_BYTES = BM_BITMAP_BITS / 8 };
 
-/* The open page is the one after those that are listed. */
 static bm_status close_page(bm_bitmap *bitmap, bm_error *err)
 {
     bm_stored place = {.offset = EMPTY_PAGE};
@@ -19,46 +18,24 @@ static bm_status close_page(bm_bitmap *bitmap, bm_error *err)
     return BM_OK;
 }
 
-static bm_status write_word(bm_bitmap *bitmap, bm_error *err)
+static bm_status open_page(bm_bitmap *bitmap, uint64_t at, uint64_t word, bm_error *err)
 {
-    while (bitmap->pages.count < bitmap->word_at / BM_BITMAP_BITS)
+    while (bitmap->pages.count < at / BM_BITMAP_BITS)
         BM_TRY(close_page(bitmap, err));
-    if (!bitmap->open)
-        BM_NEED(bitmap->open = calloc(1, PAGE_BYTES), err);
-    bitmap->open[bitmap->word_at / 64 % BM_BITMAP_WORDS] = bitmap->word;
+    BM_NEED(bitmap->open = calloc(1, PAGE_BYTES), err);
+    bitmap->open[at / 64 % BM_BITMAP_WORDS] = word;
     return BM_OK;
 }
 
-static void move_to(bm_bitmap *bitmap, uint64_t word_at)
+void bm_bitmap_open_page(bm_bitmap *bitmap, uint64_t at, uint64_t word)
 {
     bm_error ignored;
-    if (bitmap->word && bitmap->failure == BM_OK)
-        bitmap->failure = write_word(bitmap, &ignored);
-    bitmap->word = 0;
-    bitmap->word_at = word_at;
-}
-
-void bm_bitmap_set(bm_bitmap *bitmap, uint64_t from, uint64_t to)
-{
-    while (from < to) {
-        if (from - bitmap->word_at >= 64)
-            move_to(bitmap, from - from % 64);
-        const uint64_t count = BM_MIN(to - from, 64 - from % 64);
-        bitmap->word |= bm_low_bits(count) << from % 64;
-        from += count;
-    }
-}
-
-void bm_bitmap_put_word(bm_bitmap *bitmap, uint64_t at, uint64_t word)
-{
-    if (at != bitmap->word_at)
-        move_to(bitmap, at);
-    bitmap->word |= word;
+    if (bitmap->failure == BM_OK)
+        bitmap->failure = open_page(bitmap, at, word, &ignored);
 }
 
 bm_status bm_bitmap_finish(bm_bitmap *bitmap, bm_error *err)
 {
-    move_to(bitmap, bitmap->word_at);
     BM_NEED(bitmap->failure != BM_ERR_MEMORY, err);
     if (bitmap->failure != BM_OK)
         return bm_fail(err, BM_ERR_IO, BM_NOWHERE,

@@ -10,28 +10,22 @@ enum { BM_BITMAP_WORDS = 256, BM_BITMAP_BITS = 64 * BM_BITMAP_WORDS }; /* of a p
 /* Start zeroed, with a store; read only once that is sealed. */
 typedef struct {
     bm_store *store;
-    bm_u64s pages;  /* each one's offset in the store; UINT64_MAX if it is all 0 */
-    uint64_t *open; /* the page being written */
-    uint64_t word;  /* the bits from `word_at` on, which are not in it yet */
-    uint64_t word_at;
+    bm_u64s pages;     /* each one's offset in the store; UINT64_MAX if it is all 0 */
+    uint64_t *open;    /* the page after those, which is being written; NULL while it is all 0 */
     bm_status failure; /* of a write */
 } bm_bitmap;
 
-/* Sets the bits from `from` up to but not including `to`, which are after all that are set. */
-void bm_bitmap_set(bm_bitmap *bitmap, uint64_t from, uint64_t to);
+void bm_bitmap_open_page(bm_bitmap *bitmap, uint64_t at, uint64_t word);
 
-/* The same, if `value` is true; it usually has no branch on that. */
-BM_INLINE void bm_bitmap_put(bm_bitmap *bitmap, uint64_t from, uint64_t count, bool value)
+/* Sets those of the 64 bits from `at` that are set in `word`. `at` is a multiple of 64, and does
+ * not go back. */
+BM_INLINE void bm_bitmap_put_word(bm_bitmap *bitmap, uint64_t at, uint64_t word)
 {
-    const uint64_t offset = from - bitmap->word_at;
-    if (BM_LIKELY((offset | count | (offset + count)) < 64))
-        bitmap->word |= (((uint64_t)value << count) - value) << offset;
-    else if (value)
-        bm_bitmap_set(bitmap, from, from + count);
+    if (BM_LIKELY(bitmap->open && at / BM_BITMAP_BITS == bitmap->pages.count))
+        bitmap->open[at / 64 % BM_BITMAP_WORDS] |= word;
+    else if (word)
+        bm_bitmap_open_page(bitmap, at, word);
 }
-
-/* Sets those of the 64 bits from `at`, a multiple of 64, that are set in `word`. */
-void bm_bitmap_put_word(bm_bitmap *bitmap, uint64_t at, uint64_t word);
 
 /* Ends the writing, and reports any failure of it. */
 BM_MUST_CHECK bm_status bm_bitmap_finish(bm_bitmap *bitmap, bm_error *err);

@@ -90,13 +90,26 @@ void bm_bus_resume(bm_bus *bus, bm_inheritance inherited)
     note_allocation(bus, !bus->survey || bm_survey_begin(bus->survey, bus->cycle));
 }
 
+void bm_bus_see_levels(bm_bus *bus)
+{
+    const bm_cycle_word *word = bus->word;
+    bus->levels = bus->unknown_levels = 0;
+    for (bm_roles left = word->levels->roles; left;) {
+        const unsigned role = bm_take_bit(&left);
+        bus->levels |= (bm_word_high(word, role) >> bus->cycle % 64 & 1) << role;
+        bus->unknown_levels |= (bm_word_unknown(word, role) >> bus->cycle % 64 & 1) << role;
+    }
+}
+
 uint64_t bm_bus_value(bm_bus *bus, unsigned role)
 {
     const bm_role *own = &bus->protocol->roles[role];
     if (!(own->flags & BM_LEVEL)) {
-        bm_bus_read(bus, role);
-        return own->flags & BM_STROBES ? bus->fields[role].bits : bus->fields[role].value;
+        const uint64_t value = bm_bus_read(bus, role);
+        return own->flags & BM_STROBES ? bus->fields[role].bits : value;
     }
+    if (bus->word)
+        bm_bus_see_levels(bus);
     const uint64_t level = bm_bus_high(bus, role);
     return own->width == 2 ? level << 1 | bm_bus_high(bus, BM_LOW_BIT) : level;
 }
@@ -137,13 +150,9 @@ static void read_request(bm_bus *bus, const bm_offer *offer, bm_transaction *req
     bus->protocol->describe(bus, request);
 }
 
-void bm_bus_note_offers(bm_bus *bus)
+void bm_bus_note_offer(bm_bus *bus, unsigned direction)
 {
-    for (unsigned direction = 0; direction < BM_DIRECTIONS; direction++) {
-        const bm_offer *offer = &bus->offers[direction];
-        if (offer->up && offer->start == bus->cycle)
-            read_request(bus, offer, &bus->offered[direction]);
-    }
+    read_request(bus, &bus->offers[direction], &bus->offered[direction]);
 }
 
 static bm_transaction waiting_request(const bm_bus *bus, unsigned direction)

@@ -1,13 +1,16 @@
 /* What a decoder sees of a port in one cycle, and the words in which it says what happened.
  *
  * A decoder is called for a run of cycles in which no level changes. If it reports no movement,
- * every cycle of the run is taken to be alike; otherwise it is called again for the next cycle. */
+ * every cycle of the run is taken to be alike; otherwise it is called again for the next cycle.
+ * protocol/cycle_word.h has a faster way, for a protocol whose cycles are seldom alike. */
 #ifndef BM_PROTOCOL_BUS_H
 #define BM_PROTOCOL_BUS_H
 
+#include "base/series.h"
 #include "model/activity.h"
 #include "model/batch.h"
 #include "model/breach.h"
+#include "protocol/cycle_word.h"
 #include "protocol/in_flight.h"
 #include "protocol/inherited.h"
 #include "protocol/roles.h"
@@ -39,6 +42,7 @@ typedef struct bm_bus {
     bm_roles roles;       /* that the port has */
     uint32_t width_bytes; /* 0 if unknown */
     uint8_t settings[BM_MAX_SETTINGS];
+    bool notes_offers; /* see bm_bus_note_offer */
     /* Brings one of `fields` up to date. */
     void (*read)(struct bm_bus *bus, unsigned role);
 
@@ -46,6 +50,7 @@ typedef struct bm_bus {
     uint64_t cycle;
     uint64_t span; /* cycles in the run; cut to 1 by any movement */
     bm_roles levels, unknown_levels;
+    const bm_cycle_word *word; /* of a decoder of words, which sets the rest itself; or NULL */
     /* Cleared for it. */
     bool offering;
     unsigned moves;
@@ -61,7 +66,7 @@ typedef struct bm_bus {
 
     /* What is in flight. */
     bm_offer offers[BM_DIRECTIONS];
-    bm_transaction offered[BM_DIRECTIONS]; /* each request, as bm_bus_note_offers last saw it */
+    bm_transaction offered[BM_DIRECTIONS]; /* each request, as bm_bus_note_offer last saw it */
     uint64_t stalled_since[BM_DIRECTIONS]; /* one more than the cycle; 0 if no response waits */
     bm_in_flight open;
     uint32_t open_writes;
@@ -92,12 +97,15 @@ typedef struct bm_bus {
     bm_roles ever_known, known_once; /* levels in any cycle; payload at a handshake */
     bm_breaches breaches;
 
-    /* A field's value, or for strobes how many bytes they select; good in the cycles before
-     * `until`. */
-    struct {
+    uint64_t first_word; /* of each field's series: a cycle over 64 */
+    struct bm_field {
+        /* Its value, or for strobes how many bytes they select; good in the cycles before `until`.
+         */
         uint64_t value, until;
-        uint64_t bits;         /* the lowest 64, as they are */
-        uint32_t width, shift; /* as in bm_signal */
+        const bm_series *series; /* if it is not NULL, it is read instead */
+        uint64_t bits;           /* of strobes: the lowest 64, as they are */
+        uint32_t bytes_a_bit;    /* of strobes; 0 for any other field */
+        uint32_t width, shift;   /* as in bm_signal */
     } fields[BM_MAX_ROLES];
 } bm_bus;
 
@@ -136,9 +144,11 @@ static inline uint32_t bm_bus_outstanding(const bm_bus *bus)
            bm_offer_waits(&bus->offers[BM_WRITE]);
 }
 
-/* Reads the requests that were first offered in this cycle and now wait, so that one which is never
- * accepted has its address too. */
-void bm_bus_note_offers(bm_bus *bus);
+/* Reads a request that was first offered in this cycle and now waits, so that it has its address
+ * even if it is never accepted. */
+void bm_bus_note_offer(bm_bus *bus, unsigned direction);
+/* Sets the levels to those of this cycle of the word. */
+void bm_bus_see_levels(bm_bus *bus);
 /* Appends all that has started and not ended, oldest first. False when memory runs out. */
 BM_MUST_CHECK bool bm_bus_list_open(const bm_bus *bus, bm_transaction_list *list);
 
@@ -170,16 +180,31 @@ static inline bool bm_bus_passes(const bm_bus *bus, const bm_channel *channel)
 }
 
 /* Of a role that the port has. */
-static inline uint64_t bm_bus_read(bm_bus *bus, unsigned role)
+BM_INLINE uint64_t bm_bus_read(bm_bus *bus, unsigned role)
 {
-    if (bus->cycle >= bus->fields[role].until)
+    struct bm_field *field = &bus->fields[role];
+    if (field->series) {
+        field->bits = bm_series_at(&field->series[bus->cycle / 64 - bus->first_word], bus->cycle);
+        return field->bytes_a_bit ? (uint64_t)bm_count_ones(field->bits) * field->bytes_a_bit
+                                  : field->bits;
+    }
+    if (BM_UNLIKELY(bus->cycle >= field->until))
         bus->read(bus, role);
-    return bus->fields[role].value;
+    return field->value;
 }
 
-static inline uint64_t bm_bus_field(bm_bus *bus, unsigned role, uint64_t absent)
+BM_INLINE uint64_t bm_bus_field(bm_bus *bus, unsigned role, uint64_t absent)
 {
     return bm_bus_has(bus, role) ? bm_bus_read(bus, role) : absent;
+}
+
+/* The next cycle in which a field that was just read may change; UINT64_MAX if it is absent. */
+BM_INLINE uint64_t bm_bus_steady_until(const bm_bus *bus, unsigned role)
+{
+    const struct bm_field *field = &bus->fields[role];
+    if (field->series)
+        return bm_series_until(&field->series[bus->cycle / 64 - bus->first_word], bus->cycle);
+    return bm_bus_has(bus, role) ? field->until : UINT64_MAX;
 }
 
 /* Of any role that the port has, as a waveform viewer would show it. */
@@ -188,18 +213,18 @@ uint64_t bm_bus_value(bm_bus *bus, unsigned role);
 /* Ends the run before a field that was just read may change. */
 static inline void bm_bus_keep_steady(bm_bus *bus, unsigned role)
 {
-    if (bm_bus_has(bus, role))
-        bus->span = BM_MIN(bus->span, bus->fields[role].until - bus->cycle);
+    const uint64_t until = bm_bus_steady_until(bus, role);
+    bus->span = BM_MIN(bus->span, until - bus->cycle);
 }
 
 /* The bytes that a role's strobes select; all of them if there are none. */
-static inline uint32_t bm_bus_strobed(bm_bus *bus, unsigned role)
+BM_INLINE uint32_t bm_bus_strobed(bm_bus *bus, unsigned role)
 {
     return (uint32_t)bm_bus_field(bus, role, bus->width_bytes);
 }
 
 /* The bytes that a role gives as a power of two; the bus's width if there is none. */
-static inline uint32_t bm_bus_sized(bm_bus *bus, unsigned role)
+BM_INLINE uint32_t bm_bus_sized(bm_bus *bus, unsigned role)
 {
     return bm_bus_has(bus, role) ? UINT32_C(1) << (bm_bus_read(bus, role) & 31) : bus->width_bytes;
 }

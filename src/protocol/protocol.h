@@ -59,8 +59,10 @@ typedef struct bm_protocol {
     bool has_split_channels; /* a request can pass while another's response does */
     unsigned data_channel;   /* that write data can be offered on before its address; or 0 */
 
-    /* For decoding. */
+    /* For decoding: one of these two. The second returns false, with nothing filled in, if no
+     * channel is valid or was stalled. */
     void (*decode)(bm_bus *bus);
+    bool (*decode_word)(bm_bus *bus, bm_cycle_word *word);
     /* Fills in the address, ID and so on of the request that is up, where the port has them. */
     void (*describe)(bm_bus *bus, bm_transaction *request);
     /* Corrects the `owes` of a transaction that is left open. May be NULL. */

@@ -81,8 +81,11 @@ static bm_status advance_shard(const bm_pass *pass, const shard *sh, size_t *ind
         bool any_undone = false;
         for (group *g = sh->first; g < sh->end; g++) {
             if (g->undone > 0)
-                BM_TRY(visit_group(pass, g, (bm_visit){.worker = worker, .block = &block}, finder,
-                                   err));
+                BM_TRY(visit_group(pass, g,
+                                   (bm_visit){.worker = worker,
+                                              .block = &block,
+                                              .has_vectors = spool->has_vectors},
+                                   finder, err));
             any_undone |= g->undone > 0;
         }
         *index = any_undone ? *index + 1 : spool->blocks.count;

@@ -6,8 +6,9 @@
 #define BM_WAVE_SAMPLER_H
 
 #include "wave/pass.h"
+#include "wave/sieve.h"
 
-enum { BM_SAMPLER_WORDS = 5 };
+enum { BM_SAMPLER_WORDS = 3 };
 
 typedef struct {
     bm_bit_range range;
@@ -99,6 +100,14 @@ BM_INLINE uint32_t bm_cursor_read(bm_cursor *cursor, uint32_t step)
         changes->next = next;
     }
     return bm_range_value(cursor->range, (uint32_t)cursor->value);
+}
+
+/* For the changes of its range that it has still to come to. */
+static inline bm_sieve bm_cursor_sieve(const bm_cursor *cursor, const bm_visit *visit)
+{
+    const uint64_t mask = bm_low_bits(cursor->range.width) << (16 + cursor->range.shift);
+    return (bm_sieve){cursor->changes, mask, cursor->value << 16 & mask,
+                      .has_vectors = visit->has_vectors};
 }
 
 /* Whether what was last read had an unknown bit. */

@@ -39,6 +39,11 @@ void recording_free(recording *run)
     test_free(run);
 }
 
+static void set_bit(bm_bitmap *bitmap, uint64_t cycle)
+{
+    bm_bitmap_put_word(bitmap, cycle - cycle % 64, UINT64_C(1) << cycle % 64);
+}
+
 void recording_cycle(recording *run, unsigned requests, unsigned grants)
 {
     bm_arbiter *arbiter = run->result->arbiters.items;
@@ -46,9 +51,9 @@ void recording_cycle(recording *run, unsigned requests, unsigned grants)
     for (size_t i = 0; i < arbiter->master_count; i++) {
         const bool requested = requests >> i & 1, granted = grants >> i & 1;
         if (requested)
-            bm_bitmap_set(&run->masters[i].request, cycle, cycle + 1);
+            set_bit(&run->masters[i].request, cycle);
         if (granted)
-            bm_bitmap_set(&run->masters[i].grant, cycle, cycle + 1);
+            set_bit(&run->masters[i].grant, cycle);
         arbiter->total.masters[i].owned_cycles += granted;
         arbiter->total.masters[i].unrequested_cycles += granted && !requested;
         arbiter->total.masters[i].wait_cycles += requested && !granted;
@@ -66,7 +71,7 @@ static void draw_column(recording *run, const char *const *rows, size_t column)
     }
     if (rows[0][column] == 'b') {
         const uint64_t cycle = arbiter->total.period.cycles;
-        bm_bitmap_set(&run->port.bitmaps[BM_BUSY], cycle, cycle + 1);
+        set_bit(&run->port.bitmaps[BM_BUSY], cycle);
         run->masters[0].port = 0;
     }
     recording_cycle(run, requests, grants);

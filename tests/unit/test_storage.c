@@ -21,9 +21,8 @@ static void a_bitmap_gives_back_its_runs(void **state)
         const uint64_t longest = i % 100 == 0 ? 3 * BM_BITMAP_BITS : 90;
         starts[i] = at + 1 + bm_hash_pair(i, 1) % longest;
         ends[i] = starts[i] + 2 + bm_hash_pair(i, 2) % longest;
-        bm_bitmap_put(&bitmap, at, starts[i] - at, false);
-        bm_bitmap_put(&bitmap, starts[i], 1, true);
-        bm_bitmap_put(&bitmap, starts[i] + 1, ends[i] - starts[i] - 1, true);
+        for (uint64_t bit = starts[i]; bit < ends[i]; bit++)
+            bm_bitmap_put_word(&bitmap, bit - bit % 64, UINT64_C(1) << bit % 64);
     }
     bm_error err;
     assert_int_equal(bm_bitmap_finish(&bitmap, &err), BM_OK);

@@ -101,8 +101,7 @@ BM_INLINE void compare_page(study *s, size_t page_index)
         compare_port(s, column, page_index);
 }
 
-/* The compiler knows bm_count_ones for what it is, and here has an instruction for it. */
-BM_COUNTS_ONES static void compare_page_quickly(study *s, size_t page_index)
+BM_PER_CPU static void compare_page_in_words(study *s, size_t page_index)
 {
     compare_page(s, page_index);
 }
@@ -217,10 +216,8 @@ static bm_status diagnose(study *s, bm_error *err)
     for (size_t i = 0; i * BM_BITMAP_BITS < s->activity->clock->count; i++) {
         if (has_vectors)
             compare_page_in_vectors(s, i);
-        else if (BM_CAN_COUNT_ONES)
-            compare_page_quickly(s, i);
         else
-            compare_page(s, i);
+            compare_page_in_words(s, i);
     }
     size_t column_of[MOST_MASTERS] = {0};
     pair_up(s, column_of);

@@ -25,7 +25,7 @@ extern const bm_role bm_axi_roles[AXI_ROLES];
 #define BURST_ROLES (BM_ROLE(ARLEN) | BM_ROLE(AWLEN) | BM_ROLE(RLAST) | BM_ROLE(WLAST))
 
 /* The channels. */
-enum { AR = BM_READ, AW = BM_WRITE, W, R, B };
+enum { AR = BM_READ, AW = BM_WRITE, W, R, B, CHANNELS };
 
 /* The settings, and their choices. */
 enum { RESPONSES, WRITE_DATA };
@@ -52,7 +52,6 @@ typedef struct {
     uint64_t id, first, last, bytes, first_strobes;
     uint32_t beats;
     bool is_done;
-    bool is_plain; /* it is under way, and no rule is about the strobes of its further beats */
 } bm_axi_write;
 
 /* The read data that an atomic write is still to get. */
@@ -67,15 +66,17 @@ typedef struct {
     BM_VEC(bm_axi_write) writes;
     size_t oldest, next_request, next_burst;
     uint32_t reads_under_way;
-    /* The read that had the last beat. Until that cycle, RID and RRESP stay as they were. */
-    uint32_t flowing_slot;
-    uint64_t flowing_until;
     BM_VEC(bm_axi_atomic) atomics;
 } bm_axi_state;
 
+/* handshakes.c */
+bool bm_axi_decode_word(bm_bus *bus, bm_cycle_word *word);
+
 /* write_data.c */
 void bm_axi_expect_data(bm_bus *bus, bm_transaction *write);
-void bm_axi_send_beat(bm_bus *bus);
+/* A beat passes in this cycle of the bus's word. Returns the later ones of `beats` that it has
+ * counted too, which are before the next of `answers`. */
+uint64_t bm_axi_send_beats(bm_bus *bus, uint64_t beats, uint64_t answers);
 /* Whether all of an open write's data has passed. */
 bool bm_axi_has_data(const bm_bus *bus, const bm_transaction *write);
 

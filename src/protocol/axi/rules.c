@@ -67,7 +67,7 @@ static bm_roles shape_of(const bm_axi_half *own)
            BM_ROLE(own->burst);
 }
 
-static void judge_burst(bm_bus *bus, const bm_axi_half *own, const bm_transaction *t)
+BM_INLINE void judge_burst(bm_bus *bus, const bm_axi_half *own, const bm_transaction *t)
 {
     const bm_roles shape = shape_of(own);
     const uint64_t address = bm_bus_has(bus, own->address) ? t->address : 0;
@@ -92,7 +92,7 @@ static void judge_burst(bm_bus *bus, const bm_axi_half *own, const bm_transactio
                        &exclusive_shape, own->lock, shape);
 }
 
-void bm_axi_judge_request(bm_bus *bus, const bm_transaction *request)
+BM_PER_CPU void bm_axi_judge_request(bm_bus *bus, const bm_transaction *request)
 {
     const bm_axi_half *own = &halves[request->write];
     const uint64_t cache = bm_bus_field(bus, own->cache, 0);

@@ -83,7 +83,7 @@ void bm_axi_expect_data(bm_bus *bus, bm_transaction *write)
 }
 
 /* NULL after a failure. */
-static bm_axi_write *burst_of_beat(bm_bus *bus, bm_axi_state *state)
+BM_INLINE bm_axi_write *burst_of_beat(bm_bus *bus, bm_axi_state *state)
 {
     const bool interleaves = bus->settings[WRITE_DATA] == INTERLEAVED;
     const uint64_t id = interleaves ? bm_bus_field(bus, WID, 0) : 0;
@@ -103,19 +103,49 @@ static bm_axi_write *burst_of_beat(bm_bus *bus, bm_axi_state *state)
     return own;
 }
 
-BM_NO_INLINE static void send_any_beat(bm_bus *bus, uint64_t bytes)
+/* Counts the beats that follow this one of a burst and are not its last, if no rule is about their
+ * strobes. */
+BM_INLINE uint64_t let_write_flow(bm_bus *bus, bm_axi_write *own, uint64_t beats, uint64_t answers)
+{
+    const bm_cycle_word *word = bus->word;
+    const uint64_t cycle = bus->cycle, now = BM_BIT(cycle % 64);
+    const uint64_t marks = bm_word_high(word, WLAST) | bm_word_unknown(word, WLAST);
+    const uint64_t flow = beats & bm_bits_between(now, (beats & marks) | answers);
+    if (answers & now || (own->length && own->beats + bm_count_ones(flow) >= own->length))
+        return 0;
+    uint64_t left = flow;
+    while (left) {
+        bus->cycle = word->first + BM_LOWEST_BIT(left);
+        const uint64_t bytes = bm_bus_strobed(bus, WSTRB);
+        if (BM_UNLIKELY(bus->unknown_fields & BM_ROLE(WSTRB)))
+            break;
+        const uint64_t alike = left & bm_word_before(word, bm_bus_steady_until(bus, WSTRB));
+        const uint32_t count = bm_count_ones(alike);
+        left ^= alike;
+        own->last = word->first + BM_HIGHEST_BIT(alike);
+        own->beats += count;
+        own->bytes += count * bytes;
+        bus->counts.beats[BM_WRITE] += count;
+        bus->counts.bytes[BM_WRITE] += count * bytes;
+    }
+    bus->cycle = cycle;
+    return flow ^ left;
+}
+
+BM_PER_CPU uint64_t bm_axi_send_beats(bm_bus *bus, uint64_t beats, uint64_t answers)
 {
     bm_axi_state *state = bus->state;
+    const uint64_t bytes = bm_bus_strobed(bus, WSTRB);
     const bool has_last = bm_bus_has(bus, WLAST), is_marked = bm_bus_high(bus, WLAST);
     bm_bus_beat(bus, NULL, true, bytes);
     if (BM_UNLIKELY(bus->inherited.data_bursts > 0 || !bm_bus_has(bus, AWVALID))) {
         bus->inherited.data_bursts -= bus->inherited.data_bursts > 0 && (is_marked || !has_last);
         bm_bus_pause(bus, true, has_last && !is_marked);
-        return;
+        return 0;
     }
     bm_axi_write *own = burst_of_beat(bus, state);
     if (!own)
-        return;
+        return 0;
     bm_transaction *write = request_of(bus, own);
     if (bus->judges)
         bm_axi_judge_write_beat(bus, own, write);
@@ -123,40 +153,19 @@ BM_NO_INLINE static void send_any_beat(bm_bus *bus, uint64_t bytes)
     own->bytes += bytes;
     own->beats++;
     own->is_done = has_last ? is_marked : own->beats >= own->length;
-    if (write)
-        give_data(write, own);
     if (own->is_done && bus->survey)
         bm_survey_add_burst(bus->survey);
-    own->is_plain =
+    const bool is_start_or_end = own->is_done || own->beats == 1;
+    const bool is_plain =
         write && !own->is_done &&
         !((bus->unknown_levels | bus->unknown_fields) & (BM_ROLE(WSTRB) | BM_ROLE(WLAST))) &&
         bus->settings[WRITE_DATA] != INTERLEAVED && (!bus->judges || !bm_axi_has_lanes(bus, write));
-    if (own->is_done || own->beats == 1)
+    const uint64_t counted = is_plain ? let_write_flow(bus, own, beats, answers) : 0;
+    if (write)
+        give_data(write, own);
+    if (is_start_or_end)
         settle(bus, state);
-}
-
-/* Most beats are in the middle of a burst, and there is nothing to judge or to settle. */
-void bm_axi_send_beat(bm_bus *bus)
-{
-    const bm_axi_state *state = bus->state;
-    const uint64_t bytes = bm_bus_strobed(bus, WSTRB);
-    if (state->next_burst <= state->oldest) {
-        send_any_beat(bus, bytes);
-        return;
-    }
-    bm_axi_write *own = &state->writes.items[state->next_burst - 1];
-    const bool is_usual = own->is_plain && own->beats + 1 < own->length &&
-                          !(((bus->levels | bus->unknown_levels) & BM_ROLE(WLAST)) |
-                            (bus->unknown_fields & BM_ROLE(WSTRB)));
-    bm_transaction *write = is_usual ? request_of(bus, own) : NULL;
-    if (!write) {
-        send_any_beat(bus, bytes);
-        return;
-    }
-    bm_bus_beat(bus, NULL, true, bytes);
-    write->last_beat = own->last = bus->cycle;
-    write->bytes = own->bytes += bytes;
-    write->beats = ++own->beats;
+    return counted;
 }
 
 bool bm_axi_has_data(const bm_bus *bus, const bm_transaction *write)
