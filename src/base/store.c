@@ -1,5 +1,6 @@
 #include "base/store.h"
 
+#include "base/compiler.h"
 #include "base/pages.h"
 
 #include <errno.h>
@@ -12,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 /* Reading one page of a file maps its neighbours too, in aligned groups of this size. */
@@ -166,23 +168,49 @@ static spill *file_of(bm_store *store, bm_stored place, uint64_t *start)
     return place.offset >> FILE_SHIFT ? &store->files[(place.offset >> FILE_SHIFT) - 1] : NULL;
 }
 
-bm_status bm_store_put(bm_store *store, const void *bytes, size_t size, bm_stored *place,
-                       bm_error *err)
+/* If one call does not write them all, each is written by itself, which tells why. */
+static bm_status write_pieces(int fd, const bm_piece *pieces, size_t count, uint64_t offset,
+                              bm_error *err)
 {
-    place->size = size;
+    struct iovec list[IOV_MAX];
+    for (size_t some; count > 0; pieces += some, count -= some) {
+        size_t size = 0;
+        for (some = 0; some < BM_MIN(count, IOV_MAX); size += pieces[some++].size)
+            list[some] = (struct iovec){(void *)pieces[some].bytes, pieces[some].size};
+        const bool is_whole = pwritev(fd, list, (int)some, (off_t)offset) == (ssize_t)size;
+        for (size_t i = 0; i < some; offset += pieces[i++].size)
+            if (!is_whole)
+                BM_TRY(bm_temporary_write(fd, pieces[i].bytes, pieces[i].size, offset, err));
+    }
+    return BM_OK;
+}
+
+bm_status bm_store_put_pieces(bm_store *store, const bm_piece *pieces, size_t count,
+                              bm_stored *place, bm_error *err)
+{
+    place->size = 0;
+    for (size_t i = 0; i < count; i++)
+        place->size += pieces[i].size;
     pthread_mutex_lock(&store->lock);
-    const bm_status reserved = reserve(store, size, &place->offset, err);
+    const bm_status reserved = reserve(store, place->size, &place->offset, err);
     pthread_mutex_unlock(&store->lock);
     BM_TRY(reserved);
     uint64_t start;
     spill *file = file_of(store, *place, &start);
     if (!file) {
-        memcpy(store->memory.bytes + start, bytes, size);
+        for (size_t i = 0; i < count; start += pieces[i++].size)
+            memcpy(store->memory.bytes + start, pieces[i].bytes, pieces[i].size);
         return BM_OK;
     }
-    const bm_status status = bm_temporary_write(file->fd, bytes, size, start, err);
+    const bm_status status = write_pieces(file->fd, pieces, count, start, err);
     file->writers--;
     return status;
+}
+
+bm_status bm_store_put(bm_store *store, const void *bytes, size_t size, bm_stored *place,
+                       bm_error *err)
+{
+    return bm_store_put_pieces(store, &(bm_piece){bytes, size}, 1, place, err);
 }
 
 static size_t count_groups(const spill *file)

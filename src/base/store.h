@@ -14,6 +14,11 @@ typedef struct {
     size_t size;
 } bm_stored;
 
+typedef struct {
+    const void *bytes;
+    size_t size;
+} bm_piece;
+
 /* A store with a budget of memory, and a further one that draws on the same budget: first come,
  * first served. They may be freed in any order. NULL when memory runs out. */
 bm_store *bm_store_new(size_t memory_bytes);
@@ -22,6 +27,9 @@ void bm_store_free(bm_store *store);
 
 BM_MUST_CHECK bm_status bm_store_put(bm_store *store, const void *bytes, size_t size,
                                      bm_stored *place, bm_error *err);
+/* The same for bytes that are in several places. */
+BM_MUST_CHECK bm_status bm_store_put_pieces(bm_store *store, const bm_piece *pieces, size_t count,
+                                            bm_stored *place, bm_error *err);
 BM_MUST_CHECK bm_status bm_store_seal(bm_store *store, bm_error *err);
 
 /* The bytes, aligned to 8, valid until the store is freed. Of the files, only the last few

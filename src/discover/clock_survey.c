@@ -8,11 +8,26 @@ bm_status bm_clock_add(bm_discovery *discovery, bm_bits bits, uint32_t *index, b
     BM_NEED(known, err);
     if (*known == BM_NONE) {
         *known = (uint32_t)discovery->clocks.count;
-        const bm_clock clock = {.bits = bits, .shortest_period = UINT64_MAX};
+        const bm_clock clock = {
+            .bits = bits, .shortest_period = UINT64_MAX, .last_period = UINT64_MAX};
         BM_NEED(BM_PUSH(discovery->clocks, clock), err);
     }
     *index = *known;
     return BM_OK;
+}
+
+/* Adds `count` edges that each come a period after the one before. The fingerprint has those at
+ * which the period changes, which with their number say when all of them are. */
+BM_INLINE void add_edges(bm_clock *clock, uint64_t period, uint64_t count)
+{
+    if (period != clock->last_period) {
+        clock->fingerprint += bm_hash_word(bm_hash_word(clock->last_edge + 1) + period);
+        clock->shortest_period = BM_MIN(clock->shortest_period, period);
+        clock->longest_period = BM_MAX(clock->longest_period, period);
+        clock->last_period = period;
+    }
+    clock->edges += count;
+    clock->last_edge += count * period;
 }
 
 static bm_status survey_block(void *context, bm_visit *visit, bm_error *err)
@@ -20,17 +35,20 @@ static bm_status survey_block(void *context, bm_visit *visit, bm_error *err)
     (void)err;
     /* A copy, since another thread may be writing to its neighbour. */
     bm_clock *kept = (bm_clock *)context + visit->item, clock = *kept;
-    if (clock.edges == 0 && visit->edges->count > 0)
-        clock.first_edge = visit->block->times[visit->edges->step_of[0]];
-    for (uint32_t i = 0; i < visit->edges->count; i++) {
-        const uint64_t time = visit->block->times[visit->edges->step_of[i]];
-        if (clock.edges++ > 0) {
-            clock.shortest_period = BM_MIN(clock.shortest_period, time - clock.last_edge);
-            clock.longest_period = BM_MAX(clock.longest_period, time - clock.last_edge);
+    const bm_times times = visit->block->times;
+    const bm_edges edges = *visit->edges;
+    const uint32_t listed = edges.period ? BM_MIN(edges.count, 1) : edges.count;
+    for (uint32_t i = 0; i < listed; i++) {
+        const uint64_t time = bm_time_at(times, edges.step_of[i]);
+        if (BM_LIKELY(clock.edges > 0)) {
+            add_edges(&clock, time - clock.last_edge, 1);
+            continue;
         }
-        clock.fingerprint += bm_hash_word(time + 1);
-        clock.last_edge = time;
+        clock.first_edge = clock.last_edge = time;
+        clock.edges = 1;
     }
+    if (edges.count > listed)
+        add_edges(&clock, edges.period, edges.count - listed);
     *kept = clock;
     return BM_OK;
 }
@@ -38,7 +56,10 @@ static bm_status survey_block(void *context, bm_visit *visit, bm_error *err)
 static bm_status find_originals(bm_discovery *discovery, bm_map *by_fingerprint, bm_error *err)
 {
     for (uint32_t i = 0; i < discovery->clocks.count; i++) {
-        uint32_t *first = bm_map_at(by_fingerprint, discovery->clocks.items[i].fingerprint);
+        const bm_clock *clock = &discovery->clocks.items[i];
+        const uint64_t key =
+            bm_hash_pair(bm_hash_pair(clock->fingerprint, clock->edges), clock->first_edge);
+        uint32_t *first = bm_map_at(by_fingerprint, key);
         BM_NEED(first, err);
         discovery->clocks.items[i].original = *first = BM_MIN(*first, i);
     }

@@ -35,7 +35,7 @@ typedef struct {
     bm_bits bits;      /* the signal, and then its enable if it has one */
     uint32_t original; /* the first clock that has the same edges */
     uint64_t edges, fingerprint;
-    uint64_t first_edge, last_edge, shortest_period, longest_period;
+    uint64_t first_edge, last_edge, shortest_period, longest_period, last_period;
 } bm_clock;
 
 enum { BM_RANKS = 11 };

@@ -124,8 +124,8 @@ static bm_status add_trial(bm_dram_discovery *d, decoding *all, bm_dram_candidat
     const bm_wave *wave = d->timing.wave;
     const bm_clock *clock = &d->timing.clocks.items[c->clock_index];
     if (clock->shortest_period == clock->longest_period)
-        BM_TRY(bm_cycles_set_steady(&c->cycles, clock->edges, clock->last_edge,
-                                    clock->longest_period, err));
+        BM_TRY(bm_cycles_append_steady(&c->cycles, clock->first_edge, clock->longest_period,
+                                       clock->edges, err));
     else
         c->cycles.store = d->store;
     c->log = (bm_dram_log){.store = d->store, .clock = &c->cycles, .tick = wave->spool.tick};

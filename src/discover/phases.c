@@ -38,14 +38,15 @@ static bm_status test_block(void *context, bm_visit *visit, bm_error *err)
         if (level == t->level || !bm_change_is_final(&changes))
             continue;
         const uint32_t step = bm_change_step(changes.next), cycle = edges->cycle_at[step];
-        const uint64_t edge = cycle ? block->times[edges->step_of[cycle - 1]] : t->last_edge;
+        const uint64_t edge =
+            cycle ? bm_time_at(block->times, edges->step_of[cycle - 1]) : t->last_edge;
         if (level != BM_UNSURE && t->level != BM_UNSURE)
-            count_change(t, edges->first + cycle, block->times[step] - edge);
+            count_change(t, edges->first + cycle, bm_time_at(block->times, step) - edge);
         visit->done = t->phase.changes == ENOUGH_CHANGES;
         t->level = level;
     }
     if (edges->count > 0)
-        t->last_edge = block->times[edges->step_of[edges->count - 1]];
+        t->last_edge = bm_time_at(block->times, edges->step_of[edges->count - 1]);
     return BM_OK;
 }
 

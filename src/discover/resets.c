@@ -33,8 +33,8 @@ static bool follow_reset(watch *w, const bm_block *block, bm_changes *changes, u
     for (; changes->next < changes->end && bm_change_step(changes->next) <= step;
          changes->next += changes->stride) {
         const bm_level level = bm_level_of(&block->tracks[w->reset.track], w->reset, changes->next);
-        const uint64_t time = block->times[bm_change_step(changes->next)];
-        changed = level != w->reset_level && time == block->times[step];
+        const uint64_t time = bm_time_at(block->times, bm_change_step(changes->next));
+        changed = level != w->reset_level && time == bm_time_at(block->times, step);
         w->ticks[w->reset_level] += time - w->since;
         w->first_at[level] = BM_MIN(w->first_at[level], time);
         w->since = time;
@@ -87,7 +87,7 @@ static bm_status watch_block(void *context, bm_visit *visit, bm_error *err)
         bool rises = (level == asserted) & (w->request_level == resting);
         w->request_level = level;
         if (BM_UNLIKELY(w->first_rise == UINT64_MAX) && rises)
-            w->first_rise = block->times[bm_change_step(requests.next)];
+            w->first_rise = bm_time_at(block->times, bm_change_step(requests.next));
         if (resets.next < resets.end && rises)
             rises = !follow_reset(w, block, &resets, bm_change_step(requests.next));
         w->rises[w->reset_level] += rises;

@@ -31,7 +31,7 @@ static bm_status sample_block(void *context, bm_visit *visit, bm_error *err)
         if (level == s->level || !bm_change_is_final(&changes))
             continue;
         if (level != BM_UNSURE && s->level != BM_UNSURE)
-            s->times[s->count++] = block->times[bm_change_step(changes.next)];
+            s->times[s->count++] = bm_time_at(block->times, bm_change_step(changes.next));
         s->level = level;
         visit->done = s->count == KEPT_CHANGES;
     }

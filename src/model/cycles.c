@@ -8,6 +8,16 @@ static uint64_t time_on_page(const bm_cycles *cycles, const bm_cycles_page *page
     return times[cycle - page->first_cycle];
 }
 
+static bm_status add_page(bm_cycles *cycles, bm_cycles_page page, uint64_t count, bm_error *err)
+{
+    cycles->count += count;
+    if (cycles->pages.count > 0 && page.period && BM_LAST(cycles->pages).period == page.period &&
+        time_on_page(cycles, &BM_LAST(cycles->pages), page.first_cycle) == page.first_time)
+        return BM_OK; /* the last page simply goes on */
+    BM_NEED(BM_PUSH(cycles->pages, page), err);
+    return BM_OK;
+}
+
 bm_status bm_cycles_append(bm_cycles *cycles, const uint64_t *times, size_t count, bm_error *err)
 {
     if (count == 0)
@@ -18,22 +28,14 @@ bm_status bm_cycles_append(bm_cycles *cycles, const uint64_t *times, size_t coun
             page.period = 0;
     if (page.period == 0)
         BM_TRY(bm_store_put(cycles->store, times, count * sizeof *times, &page.times, err));
-    cycles->count += count;
-
-    if (cycles->pages.count > 0 && page.period && BM_LAST(cycles->pages).period == page.period &&
-        time_on_page(cycles, &BM_LAST(cycles->pages), page.first_cycle) == page.first_time)
-        return BM_OK; /* the last page simply goes on */
-    BM_NEED(BM_PUSH(cycles->pages, page), err);
-    return BM_OK;
+    return add_page(cycles, page, count, err);
 }
 
-bm_status bm_cycles_set_steady(bm_cycles *cycles, uint64_t count, uint64_t last_time,
-                               uint64_t period, bm_error *err)
+bm_status bm_cycles_append_steady(bm_cycles *cycles, uint64_t first_time, uint64_t period,
+                                  uint64_t count, bm_error *err)
 {
-    const bm_cycles_page page = {.first_time = last_time - (count - 1) * period, .period = period};
-    BM_NEED(BM_PUSH(cycles->pages, page), err);
-    cycles->count = count;
-    return BM_OK;
+    return add_page(cycles, (bm_cycles_page){cycles->count, first_time, period, {0, 0}}, count,
+                    err);
 }
 
 uint64_t bm_cycles_time(const bm_cycles *cycles, uint64_t cycle)

@@ -21,9 +21,9 @@ typedef struct {
 
 BM_MUST_CHECK bm_status bm_cycles_append(bm_cycles *cycles, const uint64_t *times, size_t count,
                                          bm_error *err);
-/* Instead, for a clock whose every period is the same. */
-BM_MUST_CHECK bm_status bm_cycles_set_steady(bm_cycles *cycles, uint64_t count, uint64_t last_time,
-                                             uint64_t period, bm_error *err);
+/* The same for at least one time, each a period after the one before. */
+BM_MUST_CHECK bm_status bm_cycles_append_steady(bm_cycles *cycles, uint64_t first_time,
+                                                uint64_t period, uint64_t count, bm_error *err);
 /* The time of the edge of a cycle below `count`. */
 uint64_t bm_cycles_time(const bm_cycles *cycles, uint64_t cycle);
 /* The first cycle at or after a time; `count` if there is none. */

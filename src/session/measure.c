@@ -49,8 +49,8 @@ static bm_status plan_clocks(measuring *p, bm_candidate *const *buses, size_t co
         m->clocks[clock] = found->bits;
         cycles->store = m->time_store;
         if (found->shortest_period == found->longest_period)
-            BM_TRY(bm_cycles_set_steady(cycles, found->edges, found->last_edge,
-                                        found->longest_period, err));
+            BM_TRY(bm_cycles_append_steady(cycles, found->first_edge, found->longest_period,
+                                           found->edges, err));
         else
             BM_NEED(BM_PUSH(p->items, (bm_pass_item){clock, 1}), err);
     }
@@ -346,7 +346,7 @@ static bm_status list_rises(void *context, bm_visit *visit, bm_error *err)
 {
     bm_u64s *times = context;
     for (uint32_t i = 0; i < visit->edges->count; i++)
-        BM_NEED(BM_PUSH(*times, visit->block->times[visit->edges->step_of[i]]), err);
+        BM_NEED(BM_PUSH(*times, bm_time_at(visit->block->times, visit->edges->step_of[i])), err);
     return BM_OK;
 }
 

@@ -46,12 +46,13 @@ static void keep_enabled(const bm_block *block, bm_bit_range enable, bm_level *l
 static uint32_t list_rises(const bm_spool *spool, const bm_block *block, uint16_t *rises,
                            uint16_t *step_of)
 {
-    size_t gap = bm_spool_next_gap(spool, block->times[0]);
+    size_t gap = bm_spool_next_gap(spool, bm_time_at(block->times, 0));
     uint32_t count = 0;
     for (uint32_t step = 0; step < block->steps; step++) {
-        while (gap < spool->gaps.count && spool->gaps.items[gap].on < block->times[step])
+        while (gap < spool->gaps.count &&
+               spool->gaps.items[gap].on < bm_time_at(block->times, step))
             gap++;
-        if (gap < spool->gaps.count && block->times[step] > spool->gaps.items[gap].off)
+        if (gap < spool->gaps.count && bm_time_at(block->times, step) > spool->gaps.items[gap].off)
             rises[step] = 0;
         step_of[count] = (uint16_t)step;
         count += rises[step];
@@ -73,21 +74,23 @@ static void accumulate(uint16_t *values, uint32_t count)
         values[at] = (uint16_t)(values[at] + values[at - 1]);
 }
 
-/* Most dumps have one clock, and no step but its edges. Then one comparison finds them all. */
+/* Most dumps have one clock, and no step but its edges. The spool has found that out, unless the
+ * first step has several changes, as a recording's first often has. */
 static bool is_flipping(const bm_flipping *f, const bm_block *block, bm_bit_range range,
                         bm_level *level, bm_edges *edges)
 {
     const bm_track *track = &block->tracks[range.track];
     const bm_changes changes = bm_block_changes(block, range.track);
-    const size_t size = (size_t)(changes.end - changes.next);
-    if (track->width != 1 || track->pulses || size != 3 * (size_t)block->steps)
+    const size_t size = 3 * (size_t)block->steps;
+    if (track->width != 1 || track->pulses || (size_t)(changes.end - changes.next) < size)
         return false;
-    const uint32_t starts_high = bm_change_value(changes.next) & 1;
+    const uint8_t *first = changes.end - size;
+    const uint32_t starts_high = bm_change_value(first) & 1;
     if ((starts_high && *level != BM_LOW) ||
-        memcmp(changes.next, f->changes[starts_high], size) != 0)
+        (first != f->changes[starts_high] && memcmp(first, f->changes[starts_high], size) != 0))
         return false;
     *edges = (bm_edges){0, (block->steps + starts_high) / 2, f->cycle_at + starts_high,
-                        f->step_of[starts_high]};
+                        f->step_of[starts_high], 2 * block->times.distance};
     *level = (block->steps + starts_high) % 2 ? BM_LOW : BM_HIGH;
     return true;
 }
@@ -96,7 +99,7 @@ bm_edges bm_edges_find(bm_edge_finder *f, const bm_spool *spool, const bm_block 
                        bm_bits clock, bm_level *levels)
 {
     const bool is_plain = clock.count == 1 && spool->gaps.count == 0;
-    bm_edges edges = {0, 0, f->cycle_at, f->step_of};
+    bm_edges edges = {0, 0, f->cycle_at, f->step_of, 0};
     if (is_plain && is_flipping(spool->flipping, block, clock.ranges[0], levels, &edges))
         return edges;
     memset(f->cycle_at, 0, (block->steps + 4) * sizeof *f->cycle_at);

@@ -178,9 +178,10 @@ static uint64_t longest_step_near(const bm_spool *spool, size_t seam)
     for (size_t i = seam - BM_MIN(seam, 2); i < BM_MIN(seam + 2, spool->blocks.count); i++) {
         const bm_block block = bm_spool_block(spool, i);
         const uint32_t count = BM_MIN(block.steps, STEPS_AT_SEAM);
-        const uint64_t *times = block.times + (i < seam ? block.steps - count : 0);
-        for (uint32_t step = 1; step < count; step++)
-            longest = BM_MAX(longest, times[step] - times[step - 1]);
+        const uint32_t first = i < seam ? block.steps - count : 0;
+        for (uint32_t step = first + 1; step < first + count; step++)
+            longest =
+                BM_MAX(longest, bm_time_at(block.times, step) - bm_time_at(block.times, step - 1));
     }
     return longest;
 }

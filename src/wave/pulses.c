@@ -49,7 +49,7 @@ static void merge_times(const merger *m, const recipe *r, const bm_block *source
     uint64_t due = time_of_pulse(m, r->first_pulse), left = r->end_pulse - r->first_pulse;
     const uint32_t stride = source->tracks[m->track].change_bytes;
     for (uint32_t step = 0, old = r->first_step; step < r->steps; step++) {
-        const uint64_t change = old < r->end_step ? source->times[old] : UINT64_MAX;
+        const uint64_t change = old < r->end_step ? bm_time_at(source->times, old) : UINT64_MAX;
         const bool is_pulse = left > 0 && due <= change;
         times[step] = is_pulse ? due : change;
         if (times[step] == change)
@@ -98,12 +98,13 @@ static bm_status make_block(const void *context, size_t index, bm_block_builder 
 static void fill_recipe(const merger *m, const bm_block *source, recipe *r)
 {
     const uint32_t most = BM_MIN(r->first_step + HALF_BLOCK, source->steps);
-    const uint64_t in_reach = pulses_up_to(m, source->times[most - 1]);
+    const uint64_t in_reach = pulses_up_to(m, bm_time_at(source->times, most - 1));
     r->end_pulse = BM_MIN(in_reach, r->first_pulse + HALF_BLOCK);
     r->steps = (uint32_t)(r->end_pulse - r->first_pulse);
     const uint64_t limit = r->end_pulse < in_reach ? time_of_pulse(m, r->end_pulse) : UINT64_MAX;
     for (r->end_step = r->first_step; r->end_step < most; r->end_step++) {
-        const uint64_t time = source->times[r->end_step], pulses = pulses_up_to(m, time);
+        const uint64_t time = bm_time_at(source->times, r->end_step),
+                       pulses = pulses_up_to(m, time);
         if (time >= limit)
             break;
         r->steps += pulses == r->first_pulse || time_of_pulse(m, pulses - 1) != time;
@@ -142,7 +143,7 @@ static bm_status list_blocks(const merger *m, bm_spool *merged, bm_error *err)
     for (size_t i = 0; i < m->recipes.count; i++) {
         const uint32_t steps = m->recipes.items[i].steps;
         /* A place's times only keep it in order. */
-        const bm_block_place place = {{.size = steps * sizeof(uint64_t)}, i, i, steps, 0};
+        const bm_block_place place = {{.size = steps * sizeof(uint64_t)}, i, i, .steps = steps};
         BM_NEED(BM_PUSH(merged->blocks, place), err);
     }
     memcpy(merged->change_counts, m->source.change_counts,

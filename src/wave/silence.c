@@ -47,7 +47,7 @@ void bm_silence_skip_start(bm_spool *spool)
     for (size_t index = 0; index < spool->blocks.count && count < BM_COUNT(times); index++) {
         const bm_block block = bm_spool_block(spool, index);
         for (uint32_t step = 0; step < block.steps && count < BM_COUNT(times); step++)
-            times[count++] = block.times[step];
+            times[count++] = bm_time_at(block.times, step);
     }
     if (count == BM_COUNT(times) && (times[1] - times[0]) / LATE_START >= times[2] - times[1] &&
         starts_blank(spool))
@@ -62,7 +62,7 @@ static bm_status add_gaps(bm_spool *spool, bool *is_known, int32_t *gained, bm_e
         count_known(spool, &block, is_known, gained);
         for (uint32_t step = 0; step < block.steps; known += gained[step++])
             if ((known == 0) != (known + gained[step] == 0))
-                BM_TRY(bm_spool_switch(spool, block.times[step], known == 0, err));
+                BM_TRY(bm_spool_switch(spool, bm_time_at(block.times, step), known == 0, err));
     }
     return BM_OK;
 }
@@ -86,9 +86,9 @@ bm_pauses bm_silence_find_pauses(const bm_spool *spool, uint64_t least)
     for (size_t index = 0; index < spool->blocks.count && !spool->maker.make; index++) {
         const bm_block block = bm_spool_block(spool, index);
         for (uint32_t step = 0; step < block.steps; step++) {
-            if (block.times[step] <= last)
+            if (bm_time_at(block.times, step) <= last)
                 continue;
-            const uint64_t after = block.times[step] - last;
+            const uint64_t after = bm_time_at(block.times, step) - last;
             if (stretch > least && BM_MAX(before, after) <= least &&
                 bm_spool_recorded(spool, last - stretch, last) == stretch) {
                 found.first = found.count++ ? found.first : last - stretch;

@@ -49,7 +49,7 @@ bm_status bm_block_builder_start(bm_block_builder *builder, const bm_spool *spoo
     return BM_OK;
 }
 
-/* A block's bytes are its times, an entry for each track, and the changes. */
+/* A block's bytes are its times, an entry for each track, the changes, and slack. */
 bm_status bm_block_builder_lay_out(bm_block_builder *builder, size_t steps, uint64_t **times,
                                    bm_error *err)
 {
@@ -82,50 +82,127 @@ void bm_block_builder_free(bm_block_builder *builder)
 {
     free(builder->bytes.items);
     free(builder->cursors.items);
+    free(builder->entries.items);
+    free(builder->pieces.items);
 }
 
-static bm_block view(const bm_spool *spool, const void *bytes, uint32_t steps)
+static bm_block view(const bm_spool *spool, const uint8_t *bytes, const bm_block_place *place)
 {
-    const uint64_t *times = bytes;
-    return (bm_block){spool->tracks->all.items, bytes, (const bm_block_entry *)(times + steps),
-                      times, steps};
+    const uint64_t *each = place->distance ? NULL : (const void *)bytes;
+    const void *entries = each ? (const void *)(each + place->steps) : bytes;
+    return (bm_block){spool->tracks->all.items,
+                      bytes,
+                      entries,
+                      spool->flipping,
+                      {each, place->first_time, place->distance},
+                      place->steps};
 }
 
-bm_status bm_spool_put(bm_spool *spool, const bm_block_builder *builder, bm_error *err)
+static bm_block view_builder(const bm_spool *spool, const bm_block_builder *builder)
 {
-    const bm_block block = view(spool, builder->bytes.items, builder->steps);
-    bm_block_place place = {.first_time = block.times[0],
-                            .last_time = block.times[block.steps - 1],
-                            .steps = block.steps};
-    BM_TRY(bm_store_put(spool->store, block.bytes, builder->bytes.count, &place.stored, err));
+    return view(spool, builder->bytes.items, &(bm_block_place){.steps = builder->steps});
+}
 
+/* 0 unless the steps are evenly spaced. */
+static uint64_t distance_of(bm_times times, size_t steps)
+{
+    if (!times.each)
+        return times.distance;
+    const uint64_t distance = steps > 1 ? times.each[1] - times.each[0] : 0;
+    for (size_t step = 2; step < steps; step++)
+        if (times.each[step] - times.each[step - 1] != distance)
+            return 0;
+    return distance;
+}
+
+/* Two changes at a time. */
+static bool flips_at_each_step(const bm_track *track, bm_piece changes, size_t steps)
+{
+    if (track->width != 1 || track->change_bytes != 3 || changes.size != 3 * steps)
+        return false;
+    const uint8_t *next = changes.bytes, *last = next + changes.size - 3;
+    const uint64_t level = next[2] & 1;
+    uint64_t expected = level << 16 | (uint64_t)1 << 24 | (level ^ 1) << 40;
+    for (; next < last; next += 6, expected += 2 | 2 << 24)
+        if ((bm_load_le64(next) ^ expected) << 16)
+            return false;
+    return next > last || (bm_load_le64(next) ^ expected) << 40 == 0;
+}
+
+/* A builder's tracks are stored together, with the slack between them. Returns the piece's offset.
+ */
+static size_t add_piece(bm_block_builder *builder, bm_piece piece, bool is_built, size_t *size)
+{
+    bm_piece *last = &BM_LAST(builder->pieces);
+    const bool follows = is_built && builder->pieces.count > 2 &&
+                         piece.bytes == (const uint8_t *)last->bytes + last->size + BM_CHANGE_SLACK;
+    const size_t offset = *size + (follows ? BM_CHANGE_SLACK : 0);
+    if (follows)
+        last->size += BM_CHANGE_SLACK + piece.size;
+    else
+        builder->pieces.items[builder->pieces.count++] = piece;
+    *size = offset + piece.size;
+    return offset;
+}
+
+static bm_status list_block(bm_spool *spool, bm_block_place place, const bm_block_entry *entries,
+                            bm_error *err)
+{
+    const bm_track *tracks = spool->tracks->all.items;
     pthread_mutex_lock(&spool->lock);
     place.arrival = (uint32_t)spool->blocks.count;
     const bool listed = BM_PUSH(spool->blocks, place);
-    for (size_t track = 0; track < builder->cursors.count; track++)
-        spool->change_counts[track] += block.entries[track].size / block.tracks[track].change_bytes;
+    for (size_t track = 0; track < spool->tracks->all.count; track++)
+        spool->change_counts[track] += entries[track].size / tracks[track].change_bytes;
     const bm_status status = listed ? bm_spool_report(spool, 0, 0, err) : bm_no_memory(err);
     pthread_mutex_unlock(&spool->lock);
     return status;
 }
 
-bm_status bm_spool_put_tracks(bm_spool *spool, const uint64_t *times, size_t steps,
+/* The changes are those of `arrays` or, if that is NULL, of the builder. */
+static bm_status put(bm_spool *spool, bm_times times, size_t steps, const bm_bytes *arrays,
+                     bm_block_builder *builder, bm_error *err)
+{
+    static const uint8_t slack[BM_CHANGE_SLACK];
+    const size_t count = spool->tracks->all.count;
+    BM_NEED(BM_RESERVE(builder->entries, count + 1) && BM_RESERVE(builder->pieces, count + 3), err);
+    bm_block_place place = {.first_time = bm_time_at(times, 0),
+                            .last_time = bm_time_at(times, steps - 1),
+                            .distance = distance_of(times, steps),
+                            .steps = (uint32_t)steps};
+    bm_block_entry *entries = builder->entries.items;
+    bm_piece *pieces = builder->pieces.items;
+    pieces[0] = (bm_piece){place.distance ? slack : (const void *)times.each,
+                           place.distance ? 0 : steps * sizeof *times.each};
+    pieces[1] = (bm_piece){entries, count * sizeof *entries};
+    builder->pieces.count = 2;
+    size_t size = pieces[0].size + pieces[1].size;
+    const bm_block built = arrays ? (bm_block){0} : view_builder(spool, builder);
+    for (uint32_t track = 0; track < count; track++) {
+        const bm_piece changes = arrays ? (bm_piece){arrays[track].items, arrays[track].count}
+                                        : (bm_piece){built.bytes + built.entries[track].offset,
+                                                     built.entries[track].size};
+        const size_t offset = changes.size == 0 ? size
+                              : flips_at_each_step(&spool->tracks->all.items[track], changes, steps)
+                                  ? bm_change_value(changes.bytes) & 1
+                                  : add_piece(builder, changes, !arrays, &size);
+        entries[track] = (bm_block_entry){(uint32_t)offset, (uint32_t)changes.size};
+    }
+    pieces[builder->pieces.count++] = (bm_piece){slack, sizeof slack};
+    BM_NEED(size < UINT32_MAX, err);
+    BM_TRY(bm_store_put_pieces(spool->store, pieces, builder->pieces.count, &place.stored, err));
+    return list_block(spool, place, entries, err);
+}
+
+bm_status bm_spool_put(bm_spool *spool, bm_block_builder *builder, bm_error *err)
+{
+    return put(spool, view_builder(spool, builder).times, builder->steps, NULL, builder, err);
+}
+
+bm_status bm_spool_put_tracks(bm_spool *spool, bm_times times, size_t steps,
                               const bm_bytes *changes, bm_block_builder *builder, bm_error *err)
 {
-    BM_TRY(bm_block_builder_start(builder, spool, err));
-    uint32_t *cursors = builder->cursors.items;
-    for (size_t track = 0; track < builder->cursors.count; track++) {
-        BM_NEED(changes[track].count < UINT32_MAX, err);
-        cursors[track] = (uint32_t)changes[track].count;
-    }
-    uint64_t *block_times;
-    BM_TRY(bm_block_builder_lay_out(builder, steps, &block_times, err));
-    memcpy(block_times, times, steps * sizeof *times);
-    for (size_t track = 0; track < builder->cursors.count; track++)
-        if (changes[track].count > 0)
-            memcpy(builder->bytes.items + cursors[track], changes[track].items,
-                   changes[track].count);
-    return bm_spool_put(spool, builder, err);
+    return put(spool, times, steps, changes, builder, err);
 }
 
 static int by_time(const void *a, const void *b)
@@ -172,7 +249,7 @@ bm_status bm_spool_report(const bm_spool *spool, uint64_t done, uint64_t total, 
 bm_block bm_spool_block(const bm_spool *spool, size_t index)
 {
     const bm_block_place *place = &spool->blocks.items[index];
-    return view(spool, bm_store_get(spool->store, place->stored), place->steps);
+    return view(spool, bm_store_get(spool->store, place->stored), place);
 }
 
 bm_status bm_spool_fetch(const bm_spool *spool, size_t index, bm_block_builder *builder,
@@ -183,7 +260,7 @@ bm_status bm_spool_fetch(const bm_spool *spool, size_t index, bm_block_builder *
         return BM_OK;
     }
     BM_TRY(spool->maker.make(spool->maker.context, index, builder, err));
-    *block = view(spool, builder->bytes.items, builder->steps);
+    *block = view_builder(spool, builder);
     return BM_OK;
 }
 

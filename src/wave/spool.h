@@ -4,7 +4,7 @@
  * Time is cut into blocks. A block has a table of times, called steps, which rise strictly within
  * it and from block to block, but for where two files meet, and each track's changes side by side.
  * A change is 16 bits of step and then the value, little-endian. Of several changes at one step,
- * the last counts. */
+ * the last counts. Steps that are evenly spaced, and a clock that flips at each, take no room. */
 #ifndef BM_WAVE_SPOOL_H
 #define BM_WAVE_SPOOL_H
 
@@ -22,9 +22,21 @@ typedef struct {
     uint64_t off, on;
 } bm_gap;
 
+/* The times of a block's steps. */
+typedef struct {
+    const uint64_t *each; /* or else: */
+    uint64_t first, distance;
+} bm_times;
+
+BM_INLINE uint64_t bm_time_at(bm_times times, size_t step)
+{
+    return times.each ? times.each[step] : times.first + step * times.distance;
+}
+
 typedef struct {
     bm_stored stored;
     uint64_t first_time, last_time;
+    uint64_t distance; /* between its steps; 0 if their times are stored */
     uint32_t steps, arrival;
 } bm_block_place;
 
@@ -36,11 +48,18 @@ typedef struct {
     uint16_t cycle_at[BM_BLOCK_STEPS + 2]; /* from high, it starts one further on */
 } bm_flipping;
 
+/* In bytes. The offset of a clock that flips at every step is its first level. */
+typedef struct {
+    uint32_t offset, size;
+} bm_block_entry;
+
 /* A block under construction, which may be used again for the next. */
 typedef struct {
     bm_bytes bytes;
     bm_u32s cursors; /* where each track's next change goes */
     uint32_t steps;
+    BM_VEC(bm_block_entry) entries; /* and the pieces of it, as it is stored */
+    BM_VEC(bm_piece) pieces;
 } bm_block_builder;
 
 /* For a spool whose blocks are not stored, but made whenever they are needed. */
@@ -74,14 +93,11 @@ typedef struct {
 } bm_spool;
 
 typedef struct {
-    uint32_t offset, size; /* in bytes */
-} bm_block_entry;
-
-typedef struct {
     const bm_track *tracks;
     const uint8_t *bytes;
     const bm_block_entry *entries;
-    const uint64_t *times;
+    const bm_flipping *flipping;
+    bm_times times;
     uint32_t steps;
 } bm_block;
 
@@ -108,10 +124,9 @@ BM_MUST_CHECK bm_status bm_block_builder_lay_out(bm_block_builder *builder, size
 void bm_block_builder_free(bm_block_builder *builder);
 
 /* From any thread, in any order. */
-BM_MUST_CHECK bm_status bm_spool_put(bm_spool *spool, const bm_block_builder *builder,
-                                     bm_error *err);
+BM_MUST_CHECK bm_status bm_spool_put(bm_spool *spool, bm_block_builder *builder, bm_error *err);
 /* The same, from an array of changes for each track. */
-BM_MUST_CHECK bm_status bm_spool_put_tracks(bm_spool *spool, const uint64_t *times, size_t steps,
+BM_MUST_CHECK bm_status bm_spool_put_tracks(bm_spool *spool, bm_times times, size_t steps,
                                             const bm_bytes *changes, bm_block_builder *builder,
                                             bm_error *err);
 BM_MUST_CHECK bm_status bm_spool_seal(bm_spool *spool, bm_error *err);
@@ -134,9 +149,10 @@ size_t bm_spool_next_gap(const bm_spool *spool, uint64_t time);
 
 static inline bm_changes bm_block_changes(const bm_block *block, uint32_t track)
 {
-    const uint8_t *first = block->bytes + block->entries[track].offset;
-    return (bm_changes){first, first + block->entries[track].size,
-                        block->tracks[track].change_bytes};
+    const bm_block_entry entry = block->entries[track];
+    const uint8_t *first =
+        entry.offset > 1 ? block->bytes + entry.offset : block->flipping->changes[entry.offset];
+    return (bm_changes){first, first + entry.size, block->tracks[track].change_bytes};
 }
 
 static inline void bm_change_write(uint8_t *change, uint32_t step, uint64_t value)

@@ -18,7 +18,7 @@ static size_t sample_phases(const bm_spool *spool, bm_zs period, bm_zs *phases)
             for (bm_changes changes = bm_block_changes(&block, track);
                  changes.next < changes.end && count < PHASE_SAMPLES;
                  changes.next += changes.stride) {
-                const uint64_t time = block.times[bm_change_step(changes.next)];
+                const uint64_t time = bm_time_at(block.times, bm_change_step(changes.next));
                 if (time > spool->start)
                     phases[count++] = time * spool->tick % period;
             }
@@ -54,8 +54,8 @@ static bool outruns(const bm_spool *spool, bm_zs period)
         const bm_changes changes = bm_block_changes(&block, track);
         for (const uint8_t *at = changes.next; at + changes.stride < changes.end;
              at += changes.stride) {
-            const uint64_t lasts =
-                block.times[bm_change_step(at + changes.stride)] - block.times[bm_change_step(at)];
+            const uint64_t lasts = bm_time_at(block.times, bm_change_step(at + changes.stride)) -
+                                   bm_time_at(block.times, bm_change_step(at));
             all += lasts > 0;
             fast += lasts > 0 && 2 * spool->tick * lasts < period;
         }
@@ -79,7 +79,7 @@ static uint64_t ticks_per_sample(const bm_spool *spool)
     for (size_t index = 0; index < spool->blocks.count && divisor != 1; index++) {
         const bm_block block = bm_spool_block(spool, index);
         for (uint32_t step = 0; step < block.steps; step++) {
-            const uint64_t time = BM_MAX(block.times[step], spool->start);
+            const uint64_t time = BM_MAX(bm_time_at(block.times, step), spool->start);
             for (uint64_t other = time - spool->start; other > 0;) {
                 const uint64_t rest = divisor % other;
                 divisor = other;

@@ -50,7 +50,7 @@ static bm_status search_block(void *context, bm_visit *visit, bm_error *err)
     for (; changes.next < changes.end && !visit->done; changes.next += changes.stride) {
         if (!bm_change_is_final(&changes))
             continue;
-        const uint64_t time = visit->block->times[bm_change_step(changes.next)];
+        const uint64_t time = bm_time_at(visit->block->times, bm_change_step(changes.next));
         const bool is_high = bm_range_value(s->range, bm_change_value(changes.next));
         if (time >= s->from && is_high && !s->was_high) {
             s->time = time;

@@ -108,7 +108,7 @@ static void print_block(const printer *p, bm_block block)
                 p->changed[track] = true;
             }
         }
-        print_step(p, block.times[step]);
+        print_step(p, bm_time_at(block.times, step));
     }
 }
 

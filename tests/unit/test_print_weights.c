@@ -15,7 +15,7 @@ static void check(void (*add)(bm_print *, bm_changes, const bm_edges *), uint64_
     const uint32_t stride = 3 + round % 4, count = (uint32_t)(round / 4 % MOST_CHANGES);
     uint8_t bytes[8 * MOST_CHANGES + BM_CHANGE_SLACK] = {0};
     uint16_t cycle_at[MOST_CHANGES + 2] = {0};
-    const bm_edges edges = {round << 30, MOST_CHANGES, cycle_at, NULL};
+    const bm_edges edges = {round << 30, MOST_CHANGES, cycle_at, NULL, 0};
     bm_print found = {.range.shift = (uint8_t)(stride > 3 ? 4 * (round % 3) : 0),
                       .levels = round % 16};
     bm_print expected = found;

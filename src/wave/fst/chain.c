@@ -20,38 +20,31 @@ BM_INLINE uint32_t scalar_value(uint64_t code)
     return BM_UNLIKELY(code & 1) ? others[code >> 1 & 7] : code >> 1 & 1;
 }
 
-/* Where a track's bits are in a value that is packed leftmost first. */
-typedef struct {
-    uint32_t packed_bytes, first_byte;
-    uint8_t bits_before, bits_after; /* in the word at first_byte */
-} vector_shape;
-
-static vector_shape shape_of(const bm_fst_chain *chain)
+static bm_fst_shape shape_of(const bm_fst_chain *chain)
 {
-    const uint32_t from_left = chain->width - chain->track->lsb - chain->track->width;
-    return (vector_shape){(chain->value_bytes + 7) / 8, from_left / 8, from_left % 8,
-                          (uint8_t)(64 - chain->track->width)};
+    const bm_track *track = chain->track;
+    const uint32_t from_left = chain->width - track->lsb - track->width;
+    return (bm_fst_shape){chain->value_bytes > 1 ? (chain->value_bytes + 7) / 8 : 0, from_left / 8,
+                          64u - from_left % 8 - track->width, track->mask, track->change_bytes};
+}
+
+BM_INLINE uint64_t packed_value(bm_fst_shape shape, const uint8_t *bytes)
+{
+    return bm_load_be64(bytes + shape.first_byte) >> shape.shift & shape.mask;
 }
 
 /* Bit 0 of a vector's code tells characters from packed bits. */
-BM_INLINE bool read_vector(const bm_fst_chain *chain, vector_shape shape, uint64_t code,
-                           bm_fst_cursor *in, uint64_t *value)
+static bool read_vector(const bm_fst_chain *chain, bm_fst_shape shape, uint64_t code,
+                        bm_fst_cursor *in, uint64_t *value)
 {
     const uint8_t *bytes = in->next;
-    if (BM_UNLIKELY(code & 1)) {
-        uint64_t parsed;
-        if (chain->value_bytes > (size_t)(in->end - bytes) ||
-            !bm_fst_chain_parse(chain, bytes, &parsed))
-            return false;
-        in->next += chain->value_bytes;
-        *value = parsed;
-        return true;
-    }
-    if (BM_UNLIKELY(shape.packed_bytes > (size_t)(in->end - bytes)))
+    const size_t size = code & 1 ? chain->value_bytes : shape.packed;
+    if (size > (size_t)(in->end - bytes))
         return false;
-    in->next += shape.packed_bytes;
-    const uint64_t word = bm_load_be64(bytes + shape.first_byte) << shape.bits_before;
-    *value = word >> shape.bits_after;
+    in->next += size;
+    if (code & 1)
+        return bm_fst_chain_parse(chain, bytes, value);
+    *value = packed_value(shape, bytes);
     return true;
 }
 
@@ -70,60 +63,85 @@ static bool read_boolean(bm_fst_cursor *in, uint64_t *value)
 
 typedef enum { SCALAR, VECTOR, BOOLEAN } value_kind;
 
-/* Takes the usual changes for as long as it can: those of 0 and 1 only, with a code of one or two
- * bytes, that are clear of the ends of the chain, the stretch and the room for them. */
-BM_INLINE void decode_usual(bm_fst_chain *chain, const bm_fst_stretch *stretch, bm_bytes *changes,
-                            value_kind kind)
+/* Takes changes for as long as they are clear of the ends of the chain and of the room for them. */
+BM_INLINE void decode_run(bm_fst_run *run, value_kind kind)
 {
-    const vector_shape shape = shape_of(chain);
-    const size_t packed = kind == SCALAR ? 0 : shape.packed_bytes;
-    const size_t stride = kind == SCALAR ? 3 : chain->track->change_bytes;
-    const uint8_t *next = chain->unread.next;
-    const size_t left = (size_t)(chain->unread.end - next),
-                 room = changes->capacity - changes->count;
+    const bm_fst_shape shape = run->shape;
+    const size_t packed = kind == SCALAR ? 0 : shape.packed,
+                 stride = kind == SCALAR ? 3 : shape.stride;
+    const uint8_t *next = run->next;
+    uint8_t *out = run->out;
+    const size_t left = (size_t)(run->end - next), room = (size_t)(run->out_end - out);
     if (left < 2 + packed || room < BM_CHANGE_SLACK)
         return;
     const uint8_t *end =
         next + BM_MIN(left - 1 - packed, (room - BM_CHANGE_SLACK) / stride * (1 + packed));
-    const uint16_t *steps = stretch->steps;
-    const uint64_t count = stretch->end - stretch->first;
-    const unsigned shift = 64u - shape.bits_before - chain->track->width;
-    const uint64_t mask = chain->track->mask;
-    uint64_t index = chain->time_index - stretch->first;
-    uint8_t *out = changes->items + changes->count;
+    const uint32_t end_step = run->end_step;
+    uint32_t step = run->step;
     while (next < end) {
-        uint64_t code = next[0];
+        uint32_t code = next[0];
         const uint8_t *value = next + 1;
         if (BM_UNLIKELY(code & 0x81)) {
             if (code & 1 || next[1] & 0x80)
                 break;
-            code += ((uint64_t)*value++ << 7) - 0x80;
+            code += ((uint32_t)*value++ << 7) - 0x80;
         }
-        const uint64_t later = index + (code >> (kind == SCALAR ? 2 : 1));
-        if (BM_UNLIKELY(later >= count))
+        const uint32_t later = step + (code >> (kind == SCALAR ? 2 : 1));
+        if (BM_UNLIKELY(later >= end_step))
             break;
-        index = later;
-        bm_change_write(out, steps[index],
-                        kind == SCALAR ? code >> 1 & 1
-                                       : bm_load_be64(value + shape.first_byte) >> shift & mask);
+        step = later;
+        bm_change_write(out, step, kind == SCALAR ? code >> 1 & 1 : packed_value(shape, value));
         out += stride;
         next = value + packed;
     }
-    chain->unread.next = next;
-    chain->time_index = stretch->first + index;
-    changes->count = (size_t)(out - changes->items);
+    run->next = next;
+    run->out = out;
+    run->step = step;
 }
 
-BM_NO_INLINE static void decode_usual_scalars(bm_fst_chain *chain, const bm_fst_stretch *stretch,
-                                              bm_bytes *changes)
+BM_PER_CPU static void decode_one_by_one(bm_fst_run *run)
 {
-    decode_usual(chain, stretch, changes, SCALAR);
+    if (run->shape.packed == 0)
+        decode_run(run, SCALAR);
+    else
+        decode_run(run, VECTOR);
 }
 
-BM_NO_INLINE static void decode_usual_vectors(bm_fst_chain *chain, const bm_fst_stretch *stretch,
-                                              bm_bytes *changes)
+static uint32_t counted_step(const bm_fst_stretch *stretch, uint64_t time_index)
 {
-    decode_usual(chain, stretch, changes, VECTOR);
+    return (uint32_t)(time_index - stretch->first) + stretch->first_step;
+}
+
+/* After a change in the stretch. */
+static void decode_usual(bm_fst_chain *chain, bm_fst_shape shape, const bm_fst_stretch *stretch,
+                         bm_bytes *changes)
+{
+    const uint32_t step = counted_step(stretch, chain->time_index);
+    bm_fst_run run = {shape,
+                      chain->unread.next,
+                      chain->unread.end,
+                      changes->items + changes->count,
+                      changes->items + changes->capacity,
+                      step,
+                      counted_step(stretch, stretch->end)};
+    if (chain->has_vectors && shape.packed <= BM_FST_MOST_PACKED_IN_VECTORS && shape.shift >= 32)
+        bm_fst_decode_in_vectors(&run);
+    decode_one_by_one(&run);
+    chain->unread.next = run.next;
+    chain->time_index += run.step - step;
+    changes->count = (size_t)(run.out - changes->items);
+}
+
+/* Where a time repeats, steps do not count up. */
+static void renumber(const bm_fst_stretch *stretch, bm_bytes *changes, size_t from, size_t stride)
+{
+    for (size_t at = from; at < changes->count; at += stride) {
+        uint8_t *change = changes->items + at;
+        const uint16_t step =
+            stretch->steps[(change[0] | change[1] << 8) - (int)stretch->first_step];
+        change[0] = (uint8_t)step;
+        change[1] = (uint8_t)(step >> 8);
+    }
 }
 
 bm_status bm_fst_chain_decode(bm_fst_chain *chain, const bm_fst_stretch *stretch, bm_bytes *changes)
@@ -131,6 +149,8 @@ bm_status bm_fst_chain_decode(bm_fst_chain *chain, const bm_fst_stretch *stretch
     const value_kind kind = chain->value_bytes == 0   ? BOOLEAN
                             : chain->value_bytes == 1 ? SCALAR
                                                       : VECTOR;
+    const bm_fst_shape shape = shape_of(chain);
+    const size_t before = changes->count;
     bm_fst_cursor *in = &chain->unread;
     while (in->next < in->end) {
         const uint8_t *start = in->next;
@@ -142,16 +162,18 @@ bm_status bm_fst_chain_decode(bm_fst_chain *chain, const bm_fst_stretch *stretch
         }
         chain->time_index += advance;
         uint64_t value = scalar_value(code);
-        if (kind == VECTOR ? !read_vector(chain, shape_of(chain), code, in, &value)
+        if (kind == VECTOR ? !read_vector(chain, shape, code, in, &value)
                            : kind == BOOLEAN && !read_boolean(in, &value))
             return BM_ERR_SYNTAX;
         if (!BM_RESERVE(*changes, changes->count + BM_CHANGE_SLACK))
             return BM_ERR_MEMORY;
-        bm_change_write(changes->items + changes->count,
-                        stretch->steps[chain->time_index - stretch->first], value);
+        bm_change_write(changes->items + changes->count, counted_step(stretch, chain->time_index),
+                        value);
         changes->count += chain->track->change_bytes;
         if (kind != BOOLEAN)
-            (kind == SCALAR ? decode_usual_scalars : decode_usual_vectors)(chain, stretch, changes);
+            decode_usual(chain, shape, stretch, changes);
     }
+    if (stretch->steps)
+        renumber(stretch, changes, before, shape.stride);
     return in->overrun ? BM_ERR_SYNTAX : BM_OK;
 }

@@ -4,7 +4,7 @@
 
 enum { LONGEST_VARINT = 10, FIXED_HEAD_BYTES = 24, TAIL_BYTES = 24 };
 
-static const char position_table[] = "the position table";
+static const char position_table[] = "the position table", time_table[] = "the time table";
 
 typedef struct {
     bm_fst_index *index;
@@ -49,21 +49,21 @@ static bm_status read_head(reader *r, bm_error *err)
     return BM_OK;
 }
 
-/* Reads the time table, and leaves the position table in the scratch buffer. An offset that wraps
+/* Finds the time table, and leaves the position table in the scratch buffer. An offset that wraps
  * round falls outside the block, and is refused there. */
 static bm_status read_tail(reader *r, bm_error *err)
 {
     bm_fst_index *index = r->index;
     bm_fst_cursor in;
     BM_TRY(look_at(r, r->block->end - TAIL_BYTES, TAIL_BYTES, &in, err));
-    const uint64_t size = bm_fst_u64(&in);
-    const uint64_t packed_size = bm_fst_u64(&in);
+    index->times_size = bm_fst_u64(&in);
+    index->times_packed_size = bm_fst_u64(&in);
     index->time_count = bm_fst_u64(&in);
-    const uint64_t times_at = r->block->end - TAIL_BYTES - packed_size;
-    BM_TRY(bm_fst_read_packed(r->fst, r->block, times_at, packed_size, size, &index->times,
-                              "the time table", err));
-    if (index->time_count > size)
-        return bm_fst_damaged(r->fst, times_at, "the time table", err);
+    const uint64_t times_at = index->times_offset =
+        r->block->end - TAIL_BYTES - index->times_packed_size;
+    if (index->time_count > index->times_size ||
+        index->times_packed_size > r->block->end - r->block->body)
+        return bm_fst_damaged(r->fst, r->block->end - TAIL_BYTES, time_table, err);
 
     BM_TRY(look_at(r, times_at - 8, 8, &in, err));
     const uint64_t table_size = bm_fst_u64(&in);
@@ -144,6 +144,13 @@ bm_status bm_fst_index_read(bm_fst_index *index, const bm_fst *fst, const bm_fst
     BM_TRY(read_positions(&r, err));
     find_sizes(&r);
     return BM_OK;
+}
+
+bm_status bm_fst_index_unpack_times(bm_fst_index *index, const bm_fst *fst,
+                                    const bm_fst_block *block, bm_error *err)
+{
+    return bm_fst_read_packed(fst, block, index->times_offset, index->times_packed_size,
+                              index->times_size, &index->times, time_table, err);
 }
 
 void bm_fst_index_free(bm_fst_index *index)

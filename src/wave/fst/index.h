@@ -15,13 +15,16 @@ typedef struct {
     uint64_t frame_offset, frame_packed_size, frame_size;
     bm_fst_packer packer;
     bm_bytes times; /* varints, each the difference from the one before */
-    uint64_t time_count;
+    uint64_t times_offset, times_packed_size, times_size, time_count;
     BM_VEC(bm_fst_chain_place) chains; /* for the signals up to the last that changes */
     bm_bytes scratch;
 } bm_fst_index;
 
 BM_MUST_CHECK bm_status bm_fst_index_read(bm_fst_index *index, const bm_fst *fst,
                                           const bm_fst_block *block, bm_error *err);
+/* Fills in its `times`. */
+BM_MUST_CHECK bm_status bm_fst_index_unpack_times(bm_fst_index *index, const bm_fst *fst,
+                                                  const bm_fst_block *block, bm_error *err);
 void bm_fst_index_free(bm_fst_index *index);
 
 #endif

@@ -32,22 +32,22 @@ typedef struct {
     const bm_fst_block *block;
     bm_fst_index index;
     BM_VEC(wanted_track) wanted;
-    bm_u32s groups;    /* the first track of each group with one chain, then the track count */
-    bm_bytes *changes; /* of each track, for the spool's next block */
-    bm_u64s times;     /* its steps; the first was held, and the last will be */
-    BM_VEC(uint16_t) steps;
-    bm_fst_stretch stretch;
+    bm_u32s groups;         /* the first track of each group with one chain, then the track count */
+    bm_bytes *changes;      /* of each track, for the spool's next block */
+    bm_fst_stretch stretch; /* its steps; the first was held, and the last will be */
+    bm_fst_time_table table;
+    bool has_begun;
     bm_bytes packed[BM_MAX_THREADS];
     bm_pages slab; /* for a block's longer chains, as far as it goes */
     atomic_size_t slab_used;
 
     /* The block that waits to be stored, if it has steps. */
     bm_bytes *waiting_changes;
-    bm_u64s waiting_times;
+    bm_fst_stretch waiting;
     bm_block_builder builder;
 } reading;
 
-static bm_status list_wanted(reading *r, bm_error *err)
+static bm_status list_wanted(reading *r, bool has_vectors, bm_error *err)
 {
     const bm_track_set *tracks = &r->wave->tracks;
     r->changes = calloc(tracks->all.count + 1, sizeof *r->changes);
@@ -59,7 +59,8 @@ static bm_status list_wanted(reading *r, bm_error *err)
              track = tracks->all.items[track].next) {
             const bm_fst_chain chain = {.track = &tracks->all.items[track],
                                         .width = r->wave->header.widths.items[signal],
-                                        .value_bytes = r->fst->value_bytes.items[signal]};
+                                        .value_bytes = r->fst->value_bytes.items[signal],
+                                        .has_vectors = has_vectors};
             BM_NEED(BM_PUSH(r->wanted,
                             (wanted_track){.signal = signal, .track = track, .chain = chain}),
                     err);
@@ -85,7 +86,8 @@ static bm_status hold_frame(reading *r, bm_error *err)
             next->chain.value_bytes > 0 && offset + next->chain.value_bytes <= index->frame_size &&
             bm_fst_chain_parse(&next->chain, index->scratch.items + offset, &next->held_value);
     }
-    BM_NEED(BM_PUSH(r->times, index->begin_time), err);
+    r->table.latest = index->begin_time;
+    r->has_begun = true;
     return BM_OK;
 }
 
@@ -151,9 +153,8 @@ static bm_status unpack_chain(reading *r, wanted_track *first, bm_bytes *packed,
                          BM_ON_BYTE(r->fst->file.name, first->place.offset), err);
 }
 
-static bm_status unpack_group(void *context, size_t group, unsigned worker, bm_error *err)
+static bm_status unpack_group(reading *r, size_t group, unsigned worker, bm_error *err)
 {
-    reading *r = context;
     wanted_track *first = &r->wanted.items[r->groups.items[group]];
     const bm_status status =
         first->place.size ? unpack_chain(r, first, &r->packed[worker], err) : BM_OK;
@@ -163,6 +164,13 @@ static bm_status unpack_group(void *context, size_t group, unsigned worker, bm_e
         next->chain.time_index = 0;
     }
     return status;
+}
+
+static bm_status unpack(void *context, size_t job, unsigned worker, bm_error *err)
+{
+    reading *r = context;
+    return job == 0 ? bm_fst_index_unpack_times(&r->index, r->fst, r->block, err)
+                    : unpack_group(r, job - 1, worker, err);
 }
 
 /* Starts a track's changes with the value that was held for it. */
@@ -235,64 +243,15 @@ static bm_status decode_group(const reading *r, size_t group, bm_error *err)
             return bm_fst_damaged(r->fst, next->place.offset, a_chain, err);
     }
     for (wanted_track *next = first; next < end; next++)
-        hold_step(next, &r->changes[next->track], (uint32_t)r->times.count - 1);
-    return BM_OK;
-}
-
-/* How many more times, up to `most`, the `size` bytes before the cursor come again. */
-static size_t count_repeats(const bm_fst_cursor *in, size_t size, size_t most)
-{
-    const size_t limit = BM_MIN((size_t)(in->end - in->next), most * size);
-    for (size_t same = 0; same < limit; same += 8) {
-        const uint64_t differs =
-            bm_load_le64(in->next + same) ^ bm_load_le64(in->next + same - size);
-        if (differs)
-            return same == 0 ? 0 : BM_MIN(same + BM_LOWEST_BIT(differs) / 8, limit) / size;
-    }
-    return limit / size;
-}
-
-/* Takes as many times from the table as a block of the spool can hold, after the held one. */
-static bm_status next_stretch(reading *r, bm_fst_cursor *table, uint64_t *time, bm_error *err)
-{
-    const uint64_t first = r->stretch.end;
-    const size_t most = (size_t)BM_MIN(r->index.time_count - first, BM_BLOCK_STEPS);
-    BM_NEED(BM_RESERVE(r->times, most + 1) && BM_RESERVE(r->steps, most), err);
-    uint64_t *times = r->times.items, now = *time, latest = times[0];
-    uint16_t *steps = r->steps.items, step = 0;
-    bm_fst_cursor in = *table;
-    for (size_t i = 0; i < most; i++) {
-        const uint8_t *start = in.next;
-        const uint64_t distance = bm_fst_varint(&in);
-        now += distance;
-        if (in.overrun || now < latest || now == UINT64_MAX)
-            return bm_fst_damaged(r->fst, r->block->body, "the time table", err);
-        step = (uint16_t)(step + (now > latest));
-        times[step] = now;
-        steps[i] = step;
-        /* A steady clock gives one distance over and over. */
-        const size_t size = (size_t)(in.next - start);
-        const bool is_safe = distance > 0 && distance <= UINT32_MAX && now <= INT64_MAX;
-        const size_t repeats = is_safe ? count_repeats(&in, size, most - i - 1) : 0;
-        in.next += repeats * size;
-        for (const size_t last = i + repeats; i < last;) {
-            steps[++i] = ++step;
-            times[step] = now += distance;
-        }
-        latest = now;
-    }
-    *table = in;
-    *time = now;
-    r->times.count = step + 1u;
-    r->stretch = (bm_fst_stretch){first, first + most, steps};
+        hold_step(next, &r->changes[next->track], r->stretch.last_step);
     return BM_OK;
 }
 
 static bm_status store_waiting(reading *r, bm_error *err)
 {
-    if (r->waiting_times.count == 0)
+    if (r->waiting.last_step == 0)
         return BM_OK;
-    return bm_spool_put_tracks(&r->wave->spool, r->waiting_times.items, r->waiting_times.count,
+    return bm_spool_put_tracks(&r->wave->spool, r->waiting.times, r->waiting.last_step,
                                r->waiting_changes, &r->builder, err);
 }
 
@@ -302,37 +261,35 @@ static bm_status store_or_decode(void *context, size_t job, unsigned worker, bm_
     return job == 0 ? store_waiting(context, err) : decode_group(context, job - 1, err);
 }
 
-/* Makes the first `count` steps the waiting block, in place of one that is stored. */
-static bm_status queue_block(reading *r, size_t count, bm_error *err)
+/* Makes all but the last step the waiting block, in place of one that is stored. */
+static void queue_block(reading *r)
 {
-    const uint64_t last_time = BM_LAST(r->times);
-    const bm_u64s spare_times = r->waiting_times;
+    const bm_fst_stretch spare = r->waiting;
     bm_bytes *spare_changes = r->waiting_changes;
-    r->waiting_times = r->times;
-    r->waiting_times.count = count;
+    r->waiting = r->stretch;
     r->waiting_changes = r->changes;
+    r->stretch = spare;
     r->changes = spare_changes;
-    r->times = spare_times;
-    r->times.count = 0;
-    BM_NEED(BM_PUSH(r->times, last_time), err);
-    return BM_OK;
 }
 
 static bm_status read_block(reading *r, bm_error *err)
 {
     BM_TRY(bm_fst_index_read(&r->index, r->fst, r->block, err));
-    if (r->times.count == 0)
+    if (!r->has_begun)
         BM_TRY(hold_frame(r, err));
     BM_TRY(group_by_chain(r, err));
     const size_t groups = r->groups.count - 1;
-    BM_TRY(bm_threads_run(r->threads, groups, unpack_group, r, err));
+    BM_TRY(bm_threads_run(r->threads, 1 + groups, unpack, r, err));
 
-    bm_fst_cursor table = bm_fst_cursor_on(&r->index.times);
-    uint64_t time = 0;
-    for (r->stretch.end = 0; r->stretch.end < r->index.time_count;) {
-        BM_TRY(next_stretch(r, &table, &time, err));
+    r->table = (bm_fst_time_table){bm_fst_cursor_on(&r->index.times), .count = r->index.time_count,
+                                   .latest = r->table.latest};
+    while (r->table.index < r->table.count) {
+        const bm_status status = bm_fst_next_stretch(&r->table, &r->stretch);
+        BM_NEED(status != BM_ERR_MEMORY, err);
+        if (status != BM_OK)
+            return bm_fst_damaged(r->fst, r->block->body, "the time table", err);
         BM_TRY(bm_threads_run(r->threads, 1 + groups, store_or_decode, r, err));
-        BM_TRY(queue_block(r, r->times.count - 1, err));
+        queue_block(r);
     }
     return BM_OK;
 }
@@ -356,9 +313,9 @@ static bm_status read_blackouts(reading *r, bm_error *err)
     return BM_OK;
 }
 
-static bm_status read_blocks(reading *r, bm_error *err)
+static bm_status read_blocks(reading *r, bool has_vectors, bm_error *err)
 {
-    BM_TRY(list_wanted(r, err));
+    BM_TRY(list_wanted(r, has_vectors, err));
     if (r->fst->blackout.end)
         BM_TRY(read_blackouts(r, err));
     for (size_t i = 0; i < r->fst->changes.count; i++) {
@@ -369,16 +326,16 @@ static bm_status read_blocks(reading *r, bm_error *err)
     for (size_t i = 0; i < r->wanted.count; i++)
         BM_NEED(release_held(&r->wanted.items[i], &r->changes[r->wanted.items[i].track]), err);
     BM_TRY(store_waiting(r, err));
-    if (r->times.count == 0)
+    if (!r->has_begun)
         return BM_OK;
-    BM_TRY(queue_block(r, 1, err));
-    return store_waiting(r, err);
+    return bm_spool_put_tracks(&r->wave->spool, (bm_times){.each = &r->table.latest}, 1, r->changes,
+                               &r->builder, err);
 }
 
 bm_status bm_fst_read_values(bm_wave *wave, const bm_read_options *options, bm_error *err)
 {
     reading r = {.fst = wave->reader, .wave = wave, .threads = options->threads};
-    const bm_status status = read_blocks(&r, err);
+    const bm_status status = read_blocks(&r, wave->spool.has_vectors && !options->portable, err);
     for (size_t i = 0; i < r.wanted.count; i++) {
         forget_chain(&r.wanted.items[i]);
         free(r.changes[r.wanted.items[i].track].items);
@@ -393,8 +350,7 @@ bm_status bm_fst_read_values(bm_wave *wave, const bm_read_options *options, bm_e
     free(r.groups.items);
     free(r.changes);
     free(r.waiting_changes);
-    free(r.waiting_times.items);
-    free(r.times.items);
-    free(r.steps.items);
+    bm_fst_stretch_free(&r.stretch);
+    bm_fst_stretch_free(&r.waiting);
     return status;
 }
