@@ -20,14 +20,6 @@ uint64_t bm_hash_bytes(uint64_t seed, const void *bytes, size_t size)
     return hash;
 }
 
-static struct bm_map_slot *find(const bm_map *map, uint64_t key)
-{
-    size_t at = bm_hash_word(key) & (map->capacity - 1);
-    while (map->slots[at].used && map->slots[at].key != key)
-        at = (at + 1) & (map->capacity - 1);
-    return &map->slots[at];
-}
-
 static bool grow(bm_map *map)
 {
     bm_map grown = {.count = map->count, .capacity = BM_MAX(16, 2 * map->capacity)};
@@ -36,25 +28,17 @@ static bool grow(bm_map *map)
         return false;
     for (size_t i = 0; i < map->capacity; i++)
         if (map->slots[i].used)
-            *find(&grown, map->slots[i].key) = map->slots[i];
+            *bm_map_find(&grown, map->slots[i].key) = map->slots[i];
     free(map->slots);
     *map = grown;
     return true;
 }
 
-uint32_t bm_map_get(const bm_map *map, uint64_t key)
-{
-    if (map->count == 0)
-        return BM_NONE;
-    const struct bm_map_slot *slot = find(map, key);
-    return slot->used ? slot->value : BM_NONE;
-}
-
-uint32_t *bm_map_at(bm_map *map, uint64_t key)
+uint32_t *bm_map_add(bm_map *map, uint64_t key)
 {
     if (4 * map->count >= 3 * map->capacity && !grow(map))
         return NULL;
-    struct bm_map_slot *slot = find(map, key);
+    struct bm_map_slot *slot = bm_map_find(map, key);
     if (!slot->used) {
         *slot = (struct bm_map_slot){key, BM_NONE, true};
         map->count++;

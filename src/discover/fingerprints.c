@@ -1,7 +1,5 @@
 #include "discover/fingerprints.h"
 
-#include "base/cpus.h"
-
 #include <stdlib.h>
 
 static bm_status add_block(void *context, bm_visit *visit, bm_error *err)
@@ -10,7 +8,7 @@ static bm_status add_block(void *context, bm_visit *visit, bm_error *err)
     const bm_fingerprints *all = context;
     /* A copy, since another thread may be writing to its neighbour. */
     bm_print *kept = &all->prints.items[visit->item], print = *kept;
-    (all->has_vectors ? bm_print_add_in_vectors : bm_print_add)(
+    (visit->has_vectors ? bm_print_add_in_vectors : bm_print_add)(
         &print, bm_block_changes(visit->block, print.range.track), visit->edges);
     print.cycles = visit->edges->first + visit->edges->count;
     *kept = print;
@@ -45,7 +43,10 @@ static bm_status add_print(bm_fingerprints *prints, const bm_spool *spool, const
     if (*index != BM_NONE)
         return BM_OK;
     *index = (uint32_t)prints->prints.count;
-    BM_NEED(BM_PUSH(prints->prints, (bm_print){.range = group_of(signal)}) &&
+    bm_bit_range group = group_of(signal);
+    group.width =
+        (uint8_t)BM_MIN(group.width, spool->tracks->all.items[group.track].width - group.shift);
+    BM_NEED(BM_PUSH(prints->prints, (bm_print){.range = group}) &&
                 BM_PUSH(prints->items, (bm_pass_item){clock, bm_pass_cost(spool, signal->bits)}),
             err);
     return BM_OK;
@@ -62,7 +63,6 @@ static bm_status take(bm_fingerprints *prints, const bm_discovery *discovery, bm
         clocks[clock] = discovery->clocks.items[clock].bits;
         BM_NEED(BM_PUSH(prints->used_clocks, *clocks[clock].ranges), err);
     }
-    prints->has_vectors = bm_cpu_has_avx512();
     prints->any_clock = (uint32_t)discovery->clocks.count;
     clocks[prints->any_clock] =
         (bm_bits){prints->used_clocks.items, (uint32_t)prints->used_clocks.count};

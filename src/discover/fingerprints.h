@@ -20,7 +20,6 @@ typedef struct {
     BM_VEC(bm_pass_item) items;
     BM_VEC(bm_bit_range) used_clocks;
     uint32_t any_clock;
-    bool has_vectors;
 } bm_fingerprints;
 
 /* Of every handshake and direction signal. Start zeroed; free whether or not this succeeds. */

@@ -1,5 +1,7 @@
 #include "discover/phases.h"
 
+#include "wave/sampler.h"
+
 #include <stdlib.h>
 
 enum { ENOUGH_CHANGES = 256, BUSY_CHANGES = 16, MANY_DELAYS = 4 };
@@ -26,14 +28,25 @@ static void count_change(bm_phase_test *t, uint64_t cycle, uint64_t delay)
     t->last_cycle = cycle;
 }
 
+/* Passes over the changes of the track's other bits, if there are many in a row. */
+static bm_changes changes_ahead(const bm_phase_test *t, const bm_visit *visit)
+{
+    bm_sieve sieve = bm_level_sieve(visit, t->range, t->level);
+    uint64_t picked[BM_SIEVE_ROOM];
+    bm_changes ahead = sieve.changes;
+    while (!bm_sieve_is_empty(&sieve) && bm_sieve_pick(&sieve, picked) == 0)
+        ahead = sieve.changes;
+    return ahead;
+}
+
 static bm_status test_block(void *context, bm_visit *visit, bm_error *err)
 {
     (void)err;
     bm_phase_test *t = &((bm_phases *)context)->tests.items[visit->item];
     const bm_block *block = visit->block;
     const bm_edges *edges = visit->edges;
-    for (bm_changes changes = bm_block_changes(block, t->range.track);
-         changes.next < changes.end && !visit->done; changes.next += changes.stride) {
+    for (bm_changes changes = changes_ahead(t, visit); changes.next < changes.end && !visit->done;
+         changes.next += changes.stride) {
         const bm_level level = bm_level_of(&block->tracks[t->range.track], t->range, changes.next);
         if (level == t->level || !bm_change_is_final(&changes))
             continue;

@@ -1,13 +1,14 @@
 #include "discover/print_weights.h"
 
-#include "base/cpus.h"
+#include "wave/change_vectors.h"
 
-static const uint64_t offset = 0x243f6a8885a308d3, odd = 0xd6e8feb86659fd93;
+static const uint64_t offset = 0x243f6a8885a308d3, odd = 0x9e3779b1;
 
+/* Its products are of 32 bits by 32, which vectors are quick at. */
 uint64_t bm_weight_of(uint64_t cycle)
 {
-    const uint64_t mixed = (cycle + offset) * odd;
-    return (mixed ^ mixed >> 32) * odd;
+    const uint64_t moved = cycle + offset, mixed = (uint32_t)moved * odd + moved;
+    return (uint32_t)mixed * (mixed >> 32) + mixed;
 }
 
 BM_INLINE void add(bm_print *print, bm_changes changes, const bm_edges *edges, unsigned shift)
@@ -37,17 +38,21 @@ void bm_print_add(bm_print *print, bm_changes changes, const bm_edges *edges)
 }
 
 #if defined(__x86_64__)
-#include <immintrin.h>
-
-BM_AVX512 BM_INLINE __m512i each(uint64_t value)
+/* For cycles that have had the offset added. */
+BM_AVX512 BM_INLINE __m512i weights_of(__m512i moved)
 {
-    return _mm512_set1_epi64((long long)value);
+    const __m512i mixed = _mm512_add_epi64(_mm512_mul_epu32(moved, bm_each_lane(odd)), moved);
+    return _mm512_add_epi64(_mm512_mul_epu32(mixed, _mm512_srli_epi64(mixed, 32)), mixed);
 }
 
-BM_AVX512 BM_INLINE __m512i weights_of(__m512i cycles)
+BM_AVX512 BM_INLINE __m512i cycles_of(__m512i changes, __mmask8 live, const bm_edges *edges)
 {
-    const __m512i mixed = _mm512_mullo_epi64(_mm512_add_epi64(cycles, each(offset)), each(odd));
-    return _mm512_mullo_epi64(_mm512_xor_si512(mixed, _mm512_srli_epi64(mixed, 32)), each(odd));
+    const __m512i steps = _mm512_and_si512(changes, bm_each_lane(UINT16_MAX));
+    if (edges->lead)
+        return _mm512_srli_epi64(_mm512_add_epi64(steps, bm_each_lane(edges->lead)), 1);
+    const __m256i pairs =
+        _mm512_mask_i64gather_epi32(_mm256_setzero_si256(), live, steps, edges->cycle_at, 2);
+    return _mm512_and_si512(_mm512_cvtepu32_epi64(pairs), bm_each_lane(UINT16_MAX));
 }
 
 BM_AVX512 BM_INLINE uint64_t join_lanes(__m512i lanes)
@@ -59,39 +64,40 @@ BM_AVX512 BM_INLINE uint64_t join_lanes(__m512i lanes)
     return (uint64_t)(_mm_cvtsi128_si64(two) ^ _mm_extract_epi64(two, 1));
 }
 
-/* A lane for each of eight changes. */
+BM_AVX512 BM_INLINE void add_in_vectors(bm_print *print, bm_changes changes, bm_edges edges,
+                                        unsigned width)
+{
+    const __m512i places = bm_change_places(changes.stride);
+    const unsigned shift = 16u + print->range.shift;
+    __m512i before = bm_each_lane((uint64_t)print->levels << shift), sums[BM_PRINT_BITS] = {0};
+    for (__mmask8 live; changes.next < changes.end;) {
+        const __m512i now = bm_take_eight(&changes, places, &live);
+        const __m512i flips =
+            _mm512_maskz_xor_epi64(live, now, _mm512_alignr_epi64(now, before, 7));
+        const __m512i weights = weights_of(
+            _mm512_add_epi64(cycles_of(now, live, &edges), bm_each_lane(edges.first + offset)));
+        BM_UNROLL
+        for (unsigned bit = 0; bit < width; bit++)
+            sums[bit] = _mm512_mask_xor_epi64(
+                sums[bit], _mm512_test_epi64_mask(flips, bm_each_lane(BM_BIT(shift + bit))),
+                sums[bit], weights);
+        before = now;
+    }
+    BM_UNROLL
+    for (unsigned bit = 0; bit < width; bit++)
+        print->weights[bit] ^= join_lanes(sums[bit]);
+}
+
 BM_AVX512 void bm_print_add_in_vectors(bm_print *print, bm_changes changes, const bm_edges *edges)
 {
     if (changes.next == changes.end)
         return;
-    const __m512i lanes = _mm512_set_epi64(7, 6, 5, 4, 3, 2, 1, 0);
-    const __m512i starts = _mm512_mullo_epi64(lanes, each(changes.stride));
-    const __m512i sources = _mm512_add_epi8(_mm512_mullo_epi64(starts, each(BM_EACH_BYTE(1))),
-                                            each(0x0706050403020100));
-    const unsigned shift = 16u + print->range.shift;
-    __m512i before = each((uint64_t)print->levels << shift), sums[BM_PRINT_BITS] = {0};
-    for (ptrdiff_t left = changes.end - changes.next; left > 0;
-         left -= 8 * (ptrdiff_t)changes.stride) {
-        const __mmask8 live = _mm512_cmplt_epi64_mask(starts, each((uint64_t)left));
-        const __m512i bytes = _mm512_maskz_loadu_epi8(
-            _bzhi_u64(UINT64_MAX, (unsigned)BM_MIN(left, 64)), changes.end - left);
-        const __m512i now = _mm512_permutexvar_epi8(sources, bytes);
-        const __m512i flips =
-            _mm512_maskz_xor_epi64(live, now, _mm512_alignr_epi64(now, before, 7));
-        const __m256i pairs = _mm512_mask_i64gather_epi32(
-            _mm256_setzero_si256(), live, _mm512_and_si512(now, each(0xffff)), edges->cycle_at, 2);
-        const __m512i cycles = _mm512_and_si512(_mm512_cvtepu32_epi64(pairs), each(0xffff));
-        const __m512i weights = weights_of(_mm512_add_epi64(cycles, each(edges->first)));
-        BM_UNROLL
-        for (unsigned bit = 0; bit < BM_PRINT_BITS; bit++)
-            sums[bit] = _mm512_mask_xor_epi64(
-                sums[bit], _mm512_test_epi64_mask(flips, each(BM_BIT(shift + bit))), sums[bit],
-                weights);
-        before = now;
-    }
-    BM_UNROLL
-    for (unsigned bit = 0; bit < BM_PRINT_BITS; bit++)
-        print->weights[bit] ^= join_lanes(sums[bit]);
+    if (print->range.width == 1)
+        add_in_vectors(print, changes, *edges, 1);
+    else if (print->range.width == 2)
+        add_in_vectors(print, changes, *edges, 2);
+    else
+        add_in_vectors(print, changes, *edges, BM_PRINT_BITS);
     print->levels = bm_change_value(changes.end - changes.stride) >> print->range.shift &
                     ((1 << BM_PRINT_BITS) - 1);
 }

@@ -8,7 +8,7 @@ enum { BM_PRINT_BITS = 4 };
 
 /* Neighbouring bits of a track are followed together. */
 typedef struct {
-    bm_bit_range range;
+    bm_bit_range range; /* what is said of bits beyond its width means nothing */
     uint32_t levels;
     uint64_t cycles;
     uint64_t weights[BM_PRINT_BITS]; /* of each bit's changes */

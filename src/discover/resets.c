@@ -2,6 +2,7 @@
  * Names and first values both mislead, so they decide only when nothing else can. */
 #include "discover/behaviour.h"
 #include "discover/timing_words.h"
+#include "wave/sampler.h"
 
 #include <stdlib.h>
 
@@ -44,25 +45,28 @@ static bool follow_reset(watch *w, const bm_block *block, bm_changes *changes, u
 }
 
 /* The rest of a block in which the reset holds still. Returns whether it has seen enough. */
-static bool count_rises(watch *w, const bm_track *track, bm_changes requests)
+static bool count_rises(watch *w, const bm_visit *visit, bm_changes requests)
 {
-    const uint64_t high = BM_BIT(16 + w->request.shift), unsure = high << track->width;
-    const uint64_t levels[] = {[BM_LOW] = 0, [BM_HIGH] = high, [BM_UNSURE] = unsure};
+    const uint64_t high = BM_BIT(16 + w->request.shift);
     const uint64_t asserted = w->inverted ? 0 : high, resting = high - asserted;
-    uint64_t before = levels[w->request_level], rises = w->rises[w->reset_level];
-    for (; requests.next < requests.end && rises != ENOUGH_RISES;
-         requests.next += requests.stride) {
-        if (BM_UNLIKELY(bm_change_step(requests.next + requests.stride) ==
-                        bm_change_step(requests.next)) &&
-            !bm_change_is_final(&requests))
-            continue;
-        const uint64_t now = bm_load_le64(requests.next) & (high | unsure);
-        rises += ((now ^ asserted) | (before ^ resting)) == 0;
-        before = now;
+    bm_sieve sieve = bm_level_sieve(visit, w->request, w->request_level);
+    sieve.changes = requests;
+    /* A step's last change is known only at the next step's. */
+    uint64_t before = sieve.last, latest = sieve.last, rises = w->rises[w->reset_level];
+    uint64_t picked[BM_SIEVE_ROOM];
+    while (!bm_sieve_is_empty(&sieve) && rises < ENOUGH_RISES) {
+        const size_t count = bm_sieve_pick(&sieve, picked);
+        for (size_t i = 0; i < count; latest = picked[i++]) {
+            if (BM_UNLIKELY((uint16_t)picked[i] == (uint16_t)latest))
+                continue;
+            rises += (((latest & sieve.mask) ^ asserted) | (before ^ resting)) == 0;
+            before = latest & sieve.mask;
+        }
     }
-    w->request_level = before == 0 ? BM_LOW : before == high ? BM_HIGH : BM_UNSURE;
-    w->rises[w->reset_level] = rises;
-    return rises == ENOUGH_RISES;
+    rises += sieve.last == asserted && before == resting;
+    w->request_level = sieve.last == 0 ? BM_LOW : sieve.last == high ? BM_HIGH : BM_UNSURE;
+    w->rises[w->reset_level] = BM_MIN(rises, ENOUGH_RISES);
+    return rises >= ENOUGH_RISES;
 }
 
 static bm_status watch_block(void *context, bm_visit *visit, bm_error *err)
@@ -77,7 +81,7 @@ static bm_status watch_block(void *context, bm_visit *visit, bm_error *err)
                    resting = w->inverted ? BM_HIGH : BM_LOW;
     for (; requests.next != requests.end && !visit->done; requests.next += requests.stride) {
         if (resets.next == resets.end && w->first_rise != UINT64_MAX) {
-            visit->done = count_rises(w, &block->tracks[w->request.track], requests);
+            visit->done = count_rises(w, visit, requests);
             break;
         }
         const bm_level level =

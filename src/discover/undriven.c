@@ -16,18 +16,19 @@ typedef struct {
     port_test *tests;
 } testing;
 
-static bool is_driven(const bm_track_set *tracks, const bm_block *block, bm_bits bits)
+static bool is_driven(const bm_track_set *tracks, const bm_visit *visit, bm_bits bits)
 {
+    uint64_t picked[BM_SIEVE_ROOM];
     for (uint32_t i = 0; i < bits.count; i++) {
         bm_cursor cursor = bm_cursor_on(tracks, bits.ranges[i]);
-        bm_cursor_load(&cursor, block);
-        for (; cursor.changes.next < cursor.changes.end;
-             cursor.changes.next += cursor.changes.stride) {
-            cursor.value = bm_change_with_flags(cursor.changes.next);
-            if (!bm_cursor_is_unknown(&cursor) ||
-                bm_range_value(cursor.range, (uint32_t)cursor.value))
-                return true;
-        }
+        bm_cursor_load(&cursor, visit->block);
+        bm_sieve sieve = bm_cursor_sieve(&cursor, visit);
+        const uint64_t ones = sieve.mask, unknowns = cursor.unknown_mask << 16;
+        sieve.mask |= sieve.last = unknowns;
+        while (!bm_sieve_is_empty(&sieve))
+            for (size_t left = bm_sieve_pick(&sieve, picked); left-- > 0;)
+                if (picked[left] & ones || !(picked[left] & unknowns))
+                    return true;
     }
     return false;
 }
@@ -39,7 +40,7 @@ static bm_status test_block(void *context, bm_visit *visit, bm_error *err)
     port_test *t = &all->tests[visit->item];
     for (bm_roles left = t->undriven; left;) {
         const unsigned role = bm_take_bit(&left);
-        if (is_driven(all->tracks, visit->block, t->port->signals[role].bits))
+        if (is_driven(all->tracks, visit, t->port->signals[role].bits))
             t->undriven &= ~BM_ROLE(role);
     }
     visit->done = !t->undriven;

@@ -1,31 +1,8 @@
-/* A transaction is stored as its flags, its address and a row of numbers, each of as many bytes as
- * the largest needs: one, two or eight. Steps are counted back from the end, and the end on from
- * the one before, so that they are small. */
-#include "model/log.h"
-
-#include "base/words.h"
+#include "model/log_rows.h"
 
 #include <stdlib.h>
 
-enum {
-    END,
-    START,
-    ACCEPTED,
-    FIRST_BEAT,
-    LAST_BEAT,
-    SENT,
-    ANSWERED,
-    BACKPRESSURE,
-    ID,
-    QOS,
-    BYTES,
-    BEATS,
-    SIZE,
-    LENGTH,
-    COLUMNS
-};
-enum { FLAG_BYTES = 2, HEAD_BYTES = FLAG_BYTES + 8, WIDTH_SHIFT = 14 };
-enum { PAGE_BYTES = 8192, LONGEST_ROW = HEAD_BYTES + 8 * COLUMNS };
+enum { PAGE_BYTES = 8192, LONGEST_ROW = BM_LOG_HEAD_BYTES + 8 * BM_LOG_COLUMNS };
 
 /* 0 for a step that was not reached. */
 static uint64_t before_end(uint64_t end, uint64_t cycle)
@@ -33,39 +10,34 @@ static uint64_t before_end(uint64_t end, uint64_t cycle)
     return cycle == BM_UNKNOWN ? 0 : end - cycle + 1;
 }
 
-static uint64_t cycle_of(uint64_t end, uint64_t column)
-{
-    return column == 0 ? BM_UNKNOWN : end - column + 1;
-}
-
 static uint64_t end_of(const bm_transaction *t)
 {
     return t->outcome == BM_OUTCOME_OPEN ? UINT64_MAX / 2 : t->end;
 }
 
-BM_INLINE void to_row(const bm_transaction *t, uint64_t last_end, uint64_t row[COLUMNS])
+BM_INLINE void to_row(const bm_transaction *t, uint64_t last_end, uint64_t row[BM_LOG_COLUMNS])
 {
     const uint64_t end = end_of(t);
-    row[END] = end - last_end;
-    row[START] = end - t->start;
-    row[ACCEPTED] = before_end(end, t->accepted);
-    row[FIRST_BEAT] = before_end(end, t->first_beat);
-    row[LAST_BEAT] = before_end(end, t->last_beat);
-    row[SENT] = before_end(end, t->sent);
-    row[ANSWERED] = before_end(end, t->answered);
-    row[BACKPRESSURE] = t->backpressure;
-    row[ID] = t->id + 1;
-    row[QOS] = t->qos + 1;
-    row[BYTES] = t->bytes + 1;
-    row[BEATS] = t->beats;
-    row[SIZE] = t->size;
-    row[LENGTH] = t->length;
+    row[BM_LOG_END] = end - last_end;
+    row[BM_LOG_START] = end - t->start;
+    row[BM_LOG_ACCEPTED] = before_end(end, t->accepted);
+    row[BM_LOG_FIRST_BEAT] = before_end(end, t->first_beat);
+    row[BM_LOG_LAST_BEAT] = before_end(end, t->last_beat);
+    row[BM_LOG_SENT] = before_end(end, t->sent);
+    row[BM_LOG_ANSWERED] = before_end(end, t->answered);
+    row[BM_LOG_BACKPRESSURE] = t->backpressure;
+    row[BM_LOG_ID] = t->id + 1;
+    row[BM_LOG_QOS] = t->qos + 1;
+    row[BM_LOG_BYTES] = t->bytes + 1;
+    row[BM_LOG_BEATS] = t->beats;
+    row[BM_LOG_SIZE] = t->size;
+    row[BM_LOG_LENGTH] = t->length;
 }
 
-BM_INLINE void put_columns(uint8_t *at, const uint64_t row[COLUMNS], size_t width)
+BM_INLINE void put_columns(uint8_t *at, const uint64_t row[BM_LOG_COLUMNS], size_t width)
 {
     BM_UNROLL_ALL
-    for (size_t i = 0; i < COLUMNS; i++) {
+    for (size_t i = 0; i < BM_LOG_COLUMNS; i++) {
         const uint16_t half = (uint16_t)row[i];
         if (width == 1)
             at[i] = (uint8_t)half;
@@ -74,65 +46,27 @@ BM_INLINE void put_columns(uint8_t *at, const uint64_t row[COLUMNS], size_t widt
     }
 }
 
-BM_INLINE uint64_t column(const uint8_t *row, size_t index, size_t width)
-{
-    uint16_t half = 0;
-    uint64_t whole = 0;
-    if (width == 1)
-        return row[index];
-    memcpy(width == 2 ? (void *)&half : &whole, row + index * width, width);
-    return half | whole;
-}
-
 static void put_row(bm_port_log *port, const bm_transaction *t)
 {
-    uint64_t row[COLUMNS], all = 0;
+    uint64_t row[BM_LOG_COLUMNS], all = 0;
     to_row(t, port->last_end, row);
     port->last_end = end_of(t);
     BM_UNROLL_ALL
-    for (size_t i = 0; i < COLUMNS; i++)
+    for (size_t i = 0; i < BM_LOG_COLUMNS; i++)
         all |= row[i];
     const unsigned doublings = all <= UINT8_MAX ? 0 : all <= UINT16_MAX ? 1 : 3;
     const unsigned flags =
         (unsigned)(t->write | t->outcome << 1 | t->burst << 3 | t->response << 5 | t->owes << 9);
     uint8_t *at = port->open_page.items + port->open_page.count;
-    bm_store_le32(at, flags | doublings << WIDTH_SHIFT);
-    bm_store_le64(at + FLAG_BYTES, t->address);
+    bm_store_le32(at, flags | doublings << BM_LOG_WIDTH_SHIFT);
+    bm_store_le64(at + BM_LOG_FLAG_BYTES, t->address);
     if (doublings == 0)
-        put_columns(at + HEAD_BYTES, row, 1);
+        put_columns(at + BM_LOG_HEAD_BYTES, row, 1);
     else if (doublings == 1)
-        put_columns(at + HEAD_BYTES, row, 2);
+        put_columns(at + BM_LOG_HEAD_BYTES, row, 2);
     else
-        put_columns(at + HEAD_BYTES, row, 8);
-    port->open_page.count += HEAD_BYTES + ((size_t)COLUMNS << doublings);
-}
-
-BM_INLINE void take_row(bm_log_reader *reader, uint64_t flags, size_t width, bm_transaction *t)
-{
-    const uint8_t *row = reader->next + HEAD_BYTES;
-    const uint64_t end = reader->last_end += column(row, END, width);
-    const uint8_t outcome = flags >> 1 & 3;
-    reader->next = row + COLUMNS * width;
-    *t = (bm_transaction){.start = end - column(row, START, width),
-                          .accepted = cycle_of(end, column(row, ACCEPTED, width)),
-                          .first_beat = cycle_of(end, column(row, FIRST_BEAT, width)),
-                          .last_beat = cycle_of(end, column(row, LAST_BEAT, width)),
-                          .sent = cycle_of(end, column(row, SENT, width)),
-                          .answered = cycle_of(end, column(row, ANSWERED, width)),
-                          .end = outcome == BM_OUTCOME_OPEN ? BM_UNKNOWN : end,
-                          .backpressure = column(row, BACKPRESSURE, width),
-                          .address = bm_load_le64(row - 8),
-                          .id = column(row, ID, width) - 1,
-                          .qos = column(row, QOS, width) - 1,
-                          .bytes = column(row, BYTES, width) - 1,
-                          .beats = (uint32_t)column(row, BEATS, width),
-                          .size = (uint32_t)column(row, SIZE, width),
-                          .length = (uint32_t)column(row, LENGTH, width),
-                          .outcome = outcome,
-                          .burst = flags >> 3 & 3,
-                          .response = flags >> 5 & 15,
-                          .owes = flags >> 9 & 31,
-                          .write = flags & 1};
+        put_columns(at + BM_LOG_HEAD_BYTES, row, 8);
+    port->open_page.count += BM_LOG_HEAD_BYTES + ((size_t)BM_LOG_COLUMNS << doublings);
 }
 
 static bm_status close_page(bm_port_log *port, bm_error *err)
@@ -227,24 +161,18 @@ uint64_t bm_log_first_ending(const bm_log *log, const bm_port_log *port, uint64_
     return port->count;
 }
 
+void bm_log_turn_page(bm_log_reader *reader)
+{
+    const bm_stored page = reader->port->pages.items[reader->next_page++].stored;
+    reader->next = bm_store_get(reader->port->store, page);
+    reader->end = reader->next + page.size;
+    reader->last_end = 0;
+}
+
 bool bm_log_next(bm_log_reader *reader, bm_transaction *transaction)
 {
-    const bm_port_log *port = reader->port;
-    if (reader->index == port->count)
+    if (reader->index == reader->port->count)
         return false;
-    if (reader->next == reader->end) {
-        const bm_stored page = port->pages.items[reader->next_page++].stored;
-        reader->next = bm_store_get(port->store, page);
-        reader->end = reader->next + page.size;
-        reader->last_end = 0;
-    }
-    const uint64_t flags = (uint16_t)bm_load_le64(reader->next);
-    if (flags >> WIDTH_SHIFT == 0)
-        take_row(reader, flags, 1, transaction);
-    else if (flags >> WIDTH_SHIFT == 1)
-        take_row(reader, flags, 2, transaction);
-    else
-        take_row(reader, flags, 8, transaction);
-    reader->index++;
+    bm_log_take(reader, transaction);
     return true;
 }

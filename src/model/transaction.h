@@ -2,6 +2,7 @@
 #ifndef BM_MODEL_TRANSACTION_H
 #define BM_MODEL_TRANSACTION_H
 
+#include "base/words.h"
 #include "busmeter/transactions.h"
 #include "model/result.h"
 
@@ -70,6 +71,18 @@ typedef struct {
 } bm_number_range;
 
 /* The addresses that its request covers; both ends are BM_UNKNOWN if it has no address. */
-bm_number_range bm_transaction_bytes(const bm_transaction *transaction);
+BM_INLINE bm_number_range bm_transaction_bytes(const bm_transaction *t)
+{
+    const uint64_t size = BM_MAX(t->size, 1), beats = BM_MAX(t->length ? t->length : t->beats, 1);
+    const uint64_t span = t->burst == BM_FIXED ? size : size * beats;
+    if (t->address == BM_UNKNOWN)
+        return (bm_number_range){BM_UNKNOWN, BM_UNKNOWN};
+    /* An unaligned start cuts the first beat short. A size that is no power of two is a count of
+     * strobes, and says nothing of alignment. */
+    const uint64_t unit = t->burst == BM_WRAPPING ? span : size & (size - 1) ? 1 : size;
+    const uint64_t aligned = t->address - bm_remainder(t->address, unit);
+    return (bm_number_range){t->burst == BM_WRAPPING ? aligned : t->address,
+                             aligned + BM_MIN(span - 1, UINT64_MAX - aligned)};
+}
 
 #endif

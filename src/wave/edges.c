@@ -89,8 +89,12 @@ static bool is_flipping(const bm_flipping *f, const bm_block *block, bm_bit_rang
     if ((starts_high && *level != BM_LOW) ||
         (first != f->changes[starts_high] && memcmp(first, f->changes[starts_high], size) != 0))
         return false;
-    *edges = (bm_edges){0, (block->steps + starts_high) / 2, f->cycle_at + starts_high,
-                        f->step_of[starts_high], 2 * block->times.distance};
+    *edges = (bm_edges){0,
+                        (block->steps + starts_high) / 2,
+                        f->cycle_at + starts_high,
+                        f->step_of[starts_high],
+                        1 + starts_high,
+                        2 * block->times.distance};
     *level = (block->steps + starts_high) % 2 ? BM_LOW : BM_HIGH;
     return true;
 }
@@ -99,7 +103,7 @@ bm_edges bm_edges_find(bm_edge_finder *f, const bm_spool *spool, const bm_block 
                        bm_bits clock, bm_level *levels)
 {
     const bool is_plain = clock.count == 1 && spool->gaps.count == 0;
-    bm_edges edges = {0, 0, f->cycle_at, f->step_of, 0};
+    bm_edges edges = {.cycle_at = f->cycle_at, .step_of = f->step_of};
     if (is_plain && is_flipping(spool->flipping, block, clock.ranges[0], levels, &edges))
         return edges;
     memset(f->cycle_at, 0, (block->steps + 4) * sizeof *f->cycle_at);

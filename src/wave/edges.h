@@ -10,6 +10,7 @@ typedef struct {
     uint64_t first;
     uint32_t count;
     const uint16_t *cycle_at, *step_of;
+    uint32_t lead;   /* if it is not 0, cycle_at[s] is (s + lead) / 2 */
     uint64_t period; /* in ticks, if they are known to be evenly spaced; else 0 */
 } bm_edges;
 

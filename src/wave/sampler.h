@@ -110,6 +110,16 @@ static inline bm_sieve bm_cursor_sieve(const bm_cursor *cursor, const bm_visit *
                       .has_vectors = visit->has_vectors};
 }
 
+/* For the block's changes of a one-bit range that keeps unknowns, and has this level before it. */
+static inline bm_sieve bm_level_sieve(const bm_visit *visit, bm_bit_range range, bm_level level)
+{
+    const uint64_t high = BM_BIT(16 + range.shift);
+    const uint64_t unsure = high << visit->block->tracks[range.track].width;
+    const uint64_t levels[] = {[BM_LOW] = 0, [BM_HIGH] = high, [BM_UNSURE] = unsure};
+    return (bm_sieve){bm_block_changes(visit->block, range.track), high | unsure, levels[level],
+                      .has_vectors = visit->has_vectors};
+}
+
 /* Whether what was last read had an unknown bit. */
 BM_INLINE bool bm_cursor_is_unknown(const bm_cursor *cursor)
 {

@@ -2,12 +2,10 @@
 
 #include "base/words.h"
 
-/* No burst crosses a 4 KB page, and no address map splits one, so every block keeps these bits. */
-enum { PAGE_BITS = 12 };
-enum { EXACT_DELAYS = 16, NEGATIVE = BM_TRAIT_BINS / 2, MOST_STEPS = 1024 };
+enum { EXACT_DELAYS = 16, NEGATIVE = BM_TRAIT_BINS / 2 };
 
 /* Short delays have a bin each; longer ones have two bins for each doubling. */
-static uint8_t delay_bin(uint64_t from, uint64_t to, uint64_t period)
+BM_INLINE uint8_t delay_bin(uint64_t from, uint64_t to, uint64_t period)
 {
     if (from == BM_UNKNOWN || to == BM_UNKNOWN)
         return BM_UNKNOWN_DELAY;
@@ -30,63 +28,6 @@ float bm_bin_width(unsigned trait, unsigned bin)
 static uint8_t hashed_bin(uint64_t value)
 {
     return (uint8_t)(value * 0x9e3779b97f4a7c15 >> 57);
-}
-
-static unsigned address_bits(const bm_sweep *sweep, const bm_habits *habits)
-{
-    const bool counts_words = sweep->counts_words && habits->may_count_words;
-    return habits->address_bits + (counts_words ? BM_HIGHEST_BIT(habits->word) : 0);
-}
-
-bm_search bm_search_start(const bm_sweep *sweep, uint32_t from, uint32_t to,
-                          const bm_passage *child, uint64_t earlier)
-{
-    const bm_window *window = &sweep->windows[from], *home = &sweep->windows[to];
-    const unsigned bits =
-        BM_MIN(address_bits(sweep, &window->habits), address_bits(sweep, &home->habits));
-    const uint64_t oldest = window->loaded - BM_MIN(window->loaded, window->mask + 1);
-    uint64_t first = window->next;
-    while (first > oldest && bm_window_at(window, first - 1)->end >= child->end)
-        first--;
-    return (bm_search){window,
-                       home,
-                       child,
-                       sweep->graph->nodes[to].period,
-                       (UINT64_C(1) << BM_MIN(bits, PAGE_BITS)) - 1,
-                       .next = first - BM_MIN(earlier, first - oldest),
-                       .overlap_from = first};
-}
-
-static bool could_be_parent(const bm_search *search, const bm_passage *parent)
-{
-    const bm_passage *child = search->child;
-    if (parent->write != child->write || parent->is_withdrawn)
-        return false;
-    const uint64_t offset = (child->address - parent->address) & search->mask;
-    return offset < parent->span || search->mask - offset < child->span - 1 ||
-           child->address == BM_UNKNOWN || parent->address == BM_UNKNOWN;
-}
-
-bm_passage *bm_search_next(bm_search *search)
-{
-    const bm_window *window = search->window;
-    for (; search->steps < MOST_STEPS; search->steps++) {
-        if (search->next == window->loaded)
-            search->next = window->ended;
-        if (search->next >= window->reader.port->count)
-            return NULL;
-        bm_passage *parent = bm_window_at(window, search->next++);
-        if (parent->start <= search->child->start) {
-            if (could_be_parent(search, parent))
-                return parent;
-        } else if (search->next > window->ended) {
-            return NULL; /* open ones are oldest first */
-        } else {
-            search->next =
-                parent->to_earlier ? search->next - 1 + parent->to_earlier : window->ended;
-        }
-    }
-    return NULL;
 }
 
 static uint8_t shape_of(const bm_search *search, const bm_passage *parent)
@@ -114,7 +55,7 @@ bm_likeness bm_search_compare(const bm_search *search, const bm_passage *parent)
         [BM_DATA_DELAY] = delay_bin(child->data, parent->data, search->period),
         [BM_OUT_DELAY] = delay_bin(parent->accepted, child->start, search->period),
         [BM_SHAPE] = shape,
-        [BM_HIGH_ADDRESS] = hashed_bin(high >> PAGE_BITS),
+        [BM_HIGH_ADDRESS] = hashed_bin(high >> BM_PAGE_BITS),
         [BM_FIXED_ID] = hashed_bin(child->id),
         [BM_PREFIXED_ID] = hashed_bin(child->id ^ parent->id),
         [BM_SUFFIXED_ID] = hashed_bin(child->id - (parent->id << BM_MIN(added, 63))),

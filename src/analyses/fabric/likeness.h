@@ -44,6 +44,8 @@ typedef struct {
 /* How many cycles of delay a bin stands for; 1 for any other trait. */
 float bm_bin_width(unsigned trait, unsigned bin);
 
+enum { BM_MOST_SEARCH_STEPS = 1024 };
+
 /* A search of one port's window. It is valid until the sweep moves on. */
 typedef struct {
     const bm_window *window, *home;
@@ -57,10 +59,58 @@ typedef struct {
 
 /* Looks among those that last as long as the child does, and at up to `earlier` that ended before
  * it, as a posted write does. The child is the one that the sweep gave last. */
-bm_search bm_search_start(const bm_sweep *sweep, uint32_t from, uint32_t to,
-                          const bm_passage *child, uint64_t earlier);
+BM_INLINE bm_search bm_search_start(const bm_sweep *sweep, uint32_t from, uint32_t to,
+                                    const bm_passage *child, uint64_t earlier)
+{
+    const bm_window *window = &sweep->windows[from], *home = &sweep->windows[to];
+    const uint64_t oldest = window->loaded - BM_MIN(window->loaded, window->mask + 1);
+    uint64_t first = window->next;
+    while (first > oldest && bm_window_at(window, first - 1)->end >= child->end)
+        first--;
+    return (bm_search){window,
+                       home,
+                       child,
+                       sweep->graph->nodes[to].period,
+                       window->kept_bits & home->kept_bits,
+                       .next = first - BM_MIN(earlier, first - oldest),
+                       .overlap_from = first};
+}
+
+/* It has no branch on what is a matter of chance. */
+BM_INLINE bool bm_search_fits(const bm_search *search, const bm_passage *parent)
+{
+    const bm_passage *child = search->child;
+    const uint64_t offset = (child->address - parent->address) & search->mask;
+    const bool overlaps = (offset < parent->span) | (search->mask - offset < child->span - 1) |
+                          (child->address == BM_UNKNOWN) | (parent->address == BM_UNKNOWN);
+    return overlaps & (parent->write == child->write) & !parent->is_withdrawn;
+}
+
 /* In the order of their ends; NULL after the last. */
-bm_passage *bm_search_next(bm_search *search);
+BM_INLINE bm_passage *bm_search_next(bm_search *search)
+{
+    const bm_window *window = search->window;
+    for (; search->steps < BM_MOST_SEARCH_STEPS && search->next < window->loaded; search->steps++) {
+        bm_passage *parent = &window->ring[search->next & window->mask];
+        const bool is_earlier = parent->start <= search->child->start;
+        search->next = is_earlier           ? search->next + 1
+                       : parent->to_earlier ? search->next + parent->to_earlier
+                                            : window->ended;
+        if (is_earlier && bm_search_fits(search, parent))
+            return parent;
+    }
+    search->next = BM_MAX(search->next, window->ended);
+    for (; search->steps < BM_MOST_SEARCH_STEPS && search->next < window->reader.port->count;
+         search->steps++) {
+        bm_passage *parent = &window->open[search->next++ - window->ended];
+        if (parent->start > search->child->start)
+            break; /* open ones are oldest first */
+        if (bm_search_fits(search, parent))
+            return parent;
+    }
+    return NULL;
+}
+
 bm_likeness bm_search_compare(const bm_search *search, const bm_passage *parent);
 
 #endif

@@ -1,9 +1,12 @@
 #include "analyses/fabric/sweep.h"
 
-#include "base/words.h"
+#include "model/log_rows.h"
 
 enum { ALL_WINDOWS = 1 << 16, SMALLEST_WINDOW = 64, LARGEST_WINDOW = 4096 };
 enum { MOST_OPEN = 64, HABIT_FORMING = 512 };
+
+/* In place of an end: for a transaction that has none, and after a port's last. */
+static const uint64_t still_open = UINT64_MAX - 2, exhausted = UINT64_MAX - 1;
 
 typedef struct bm_busy_runs {
     bm_bitmap_reader reader;
@@ -24,25 +27,26 @@ static unsigned bit_length(uint64_t word)
     return word ? BM_HIGHEST_BIT(word) + 1 : 0;
 }
 
-/* The clock's page that has all of a transaction, if there is one and it has a period. */
-static const bm_cycles_page *steady_page(bm_window *window, const bm_transaction *t)
+/* Moves on to the clock's page that has a cycle. */
+static void turn_to(bm_window *window, uint64_t cycle)
 {
     const bm_cycles *clock = window->reader.port->clock;
-    if (t->end == BM_UNKNOWN)
-        return NULL;
-    while (window->page + 1 < clock->pages.count &&
-           clock->pages.items[window->page + 1].first_cycle <= t->end)
-        window->page++;
-    const bm_cycles_page *page = &clock->pages.items[window->page];
-    return page->period && page->first_cycle <= BM_MIN(t->start, t->first_beat) ? page : NULL;
+    while (window->next_page < clock->pages.count &&
+           clock->pages.items[window->next_page].first_cycle <= cycle)
+        window->next_page++;
+    const bm_cycles_page *page = &clock->pages.items[window->next_page - 1];
+    window->steady = (bm_steady_cycles){
+        page->period ? page->first_cycle : UINT64_MAX,
+        window->next_page < clock->pages.count ? page[1].first_cycle : UINT64_MAX,
+        page->first_time - page->first_cycle * page->period, page->period};
 }
 
-BM_INLINE uint64_t time_of(const bm_cycles *clock, const bm_cycles_page *steady, uint64_t cycle)
+/* `steady` is NULL unless it has the cycle. */
+BM_INLINE uint64_t time_of(const bm_cycles *clock, const bm_steady_cycles *steady, uint64_t cycle)
 {
-    if (cycle == BM_UNKNOWN)
-        return BM_UNKNOWN;
-    return steady ? steady->first_time + (cycle - steady->first_cycle) * steady->period
-                  : bm_cycles_time(clock, cycle);
+    if (steady)
+        return (steady->origin + cycle * steady->period) | -(uint64_t)(cycle == BM_UNKNOWN);
+    return cycle == BM_UNKNOWN ? BM_UNKNOWN : bm_cycles_time(clock, cycle);
 }
 
 /* Where the data is not dumped, the largest beat shows the width. */
@@ -87,30 +91,51 @@ static bm_habits habits_of(const bm_vertex *node)
     return habits;
 }
 
-static void set_times(const bm_vertex *node, const bm_cycles_page *steady, const bm_transaction *t,
-                      bm_passage *passage)
+BM_INLINE void set_times(const bm_window *window, const bm_steady_cycles *steady,
+                         const bm_transaction *t, bm_passage *passage)
 {
-    const bm_cycles *clock = node->log->clock;
-    passage->offered = time_of(clock, steady, t->start);
-    passage->accepted = time_of(clock, steady, t->accepted);
+    const bm_cycles *clock = window->reader.port->clock;
+    const uint64_t offered = time_of(clock, steady, t->start);
+    const uint64_t accepted = time_of(clock, steady, t->accepted);
     passage->answered = time_of(clock, steady, t->answered);
     passage->end = time_of(clock, steady, t->end);
-    passage->data = t->write ? time_of(clock, steady, t->first_beat) : passage->answered;
+    const uint64_t of_write = -(uint64_t)t->write;
+    passage->data = time_of(clock, steady, (t->first_beat & of_write) | (t->answered & ~of_write));
+    passage->offered = offered;
+    passage->accepted = accepted;
     /* An address phase that waits for another's data phase, as on AHB, may be replaced. */
-    const bool may_change = t->accepted < t->end && node->port->pacing == BM_IN_LOCKSTEP;
-    passage->start = may_change ? passage->accepted : passage->offered;
+    passage->start = window->is_in_lockstep && t->accepted < t->end ? accepted : offered;
 }
 
-static void convert(const bm_sweep *sweep, bm_window *window, bm_transaction *t,
-                    bm_passage *passage)
+BM_NO_INLINE static void set_any_times(const bm_window *window, uint64_t cycles[5], bool write,
+                                       bm_passage *passage)
+{
+    const bm_transaction t = {.start = cycles[0],
+                              .accepted = cycles[1],
+                              .first_beat = cycles[2],
+                              .answered = cycles[3],
+                              .end = cycles[4],
+                              .write = write};
+    set_times(window, NULL, &t, passage);
+}
+
+BM_INLINE void convert(bm_window *window, bm_transaction *t, bm_passage *passage)
 {
     const bm_port_log *log = window->reader.port;
     const uint64_t word = window->habits.word;
-    if (sweep->counts_words && window->habits.may_count_words && t->address != BM_UNKNOWN)
+    if (BM_UNLIKELY(window->counts_words) && t->address != BM_UNKNOWN)
         t->address *= word;
     const bm_number_range range = bm_transaction_bytes(t);
     const uint64_t first = range.first & ~(word - 1), last = range.last | (word - 1);
-    set_times(&sweep->graph->nodes[window->node], steady_page(window, t), t, passage);
+    if (BM_UNLIKELY(t->end >= window->steady.end) && t->end != BM_UNKNOWN)
+        turn_to(window, t->end);
+    const bm_steady_cycles steady = window->steady;
+    if (BM_LIKELY(t->end != BM_UNKNOWN && steady.first <= BM_MIN(t->start, t->first_beat)))
+        set_times(window, &steady, t, passage);
+    else
+        set_any_times(window,
+                      (uint64_t[]){t->start, t->accepted, t->first_beat, t->answered, t->end},
+                      t->write, passage);
     passage->address = t->address == BM_UNKNOWN ? BM_UNKNOWN : first;
     passage->id = t->id;
     passage->span = (uint32_t)BM_MIN(last - first, UINT32_MAX - 1) + 1;
@@ -128,14 +153,15 @@ static void convert(const bm_sweep *sweep, bm_window *window, bm_transaction *t,
 }
 
 /* Those that have no later one that started earlier form a stack, through `to_waiting`. */
-static void load(const bm_sweep *sweep, bm_window *window)
+BM_PER_CPU static void load(bm_window *window)
 {
     bm_transaction t;
-    if (window->loaded == window->ended || !bm_log_next(&window->reader, &t))
+    if (window->loaded == window->ended)
         return;
+    bm_log_take(&window->reader, &t);
     const uint64_t index = window->loaded++;
     bm_passage *passage = &window->ring[index & window->mask];
-    convert(sweep, window, &t, passage);
+    convert(window, &t, passage);
     for (uint64_t back = 1; back <= BM_MIN(index, window->mask);) {
         bm_passage *before = &window->ring[(index - back) & window->mask];
         if (before->start <= passage->start) {
@@ -160,8 +186,9 @@ bm_status bm_sweep_start(bm_sweep *sweep, const bm_graph *graph, bm_error *err)
 {
     *sweep = (bm_sweep){.graph = graph};
     sweep->windows = BM_NEW(&sweep->arena, bm_window, graph->node_count);
-    sweep->heap = BM_NEW(&sweep->arena, bm_window *, graph->node_count);
-    BM_NEED(sweep->windows && sweep->heap, err);
+    sweep->ranked = BM_NEW(&sweep->arena, bm_window *, graph->node_count);
+    sweep->losers = BM_NEW(&sweep->arena, bm_entrant, graph->node_count);
+    BM_NEED(sweep->windows && sweep->ranked && sweep->losers, err);
     uint64_t ports = 0;
     for (uint32_t i = 0; i < graph->node_count; i++)
         ports += graph->nodes[i].is_mapped;
@@ -173,8 +200,9 @@ bm_status bm_sweep_start(bm_sweep *sweep, const bm_graph *graph, bm_error *err)
         while (size > SMALLEST_WINDOW && size * ports > ALL_WINDOWS)
             size /= 2;
         bm_window *window = &sweep->windows[i];
-        *window =
-            (bm_window){i, habits_of(node), .mask = size - 1, .ended = count_ended(node->log)};
+        *window = (bm_window){i, habits_of(node), .mask = size - 1, .ended = count_ended(node->log),
+                              .is_in_lockstep = node->port->pacing == BM_IN_LOCKSTEP};
+        sweep->ranked[sweep->count++] = window;
         window->ring = BM_NEW(&sweep->arena, bm_passage, BM_MIN(size, window->ended + 1));
         window->open = BM_NEW(&sweep->arena, bm_passage, node->log->count - window->ended + 1);
         BM_NEED(window->ring && window->open, err);
@@ -189,71 +217,96 @@ void bm_sweep_free(bm_sweep *sweep)
     bm_arena_free(&sweep->arena);
 }
 
-static bool is_earlier(const bm_sweep *sweep, const bm_window *a, const bm_window *b)
+BM_INLINE bm_entrant entrant_of(const bm_window *window)
 {
-    if (a->key != b->key)
-        return a->key < b->key;
-    const bm_vertex *nodes = sweep->graph->nodes;
-    return nodes[a->node].depth != nodes[b->node].depth
-               ? nodes[a->node].depth > nodes[b->node].depth
-               : a < b;
+    const uint64_t end = BM_LIKELY(window->next < window->ended)
+                             ? window->ring[window->next & window->mask].end
+                         : window->next < window->reader.port->count ? still_open
+                                                                     : exhausted;
+    return (bm_entrant){end, window->rank};
 }
 
-static void settle(bm_sweep *sweep, size_t at)
+BM_INLINE bool is_earlier(bm_entrant one, bm_entrant other)
 {
-    bm_window **heap = sweep->heap;
-    for (size_t below = 2 * at + 1; below < sweep->heap_count; at = below, below = 2 * at + 1) {
-        if (below + 1 < sweep->heap_count && is_earlier(sweep, heap[below + 1], heap[below]))
-            below++;
-        bm_window *lower = heap[below];
-        if (is_earlier(sweep, heap[at], lower))
-            return;
-        heap[below] = heap[at];
-        heap[at] = lower;
+    return one.end < other.end + (one.rank < other.rank);
+}
+
+static int downstream_first(const void *a, const void *b)
+{
+    const bm_window *x = *(bm_window *const *)a, *y = *(bm_window *const *)b;
+    return x->depth != y->depth ? BM_ORDER(y->depth, x->depth) : BM_ORDER(x->node, y->node);
+}
+
+/* The windows are the leaves of a knock-out tournament, and each match keeps its loser. Returns the
+ * winner under a match. */
+static bm_entrant play(bm_sweep *sweep, size_t match)
+{
+    if (match >= sweep->count)
+        return entrant_of(sweep->ranked[match - sweep->count]);
+    const bm_entrant one = play(sweep, 2 * match), other = play(sweep, 2 * match + 1);
+    sweep->losers[match] = is_earlier(one, other) ? other : one;
+    return is_earlier(one, other) ? one : other;
+}
+
+/* Plays the last winner's matches again, with no branch on who wins. */
+BM_INLINE bm_entrant replay(const bm_sweep *sweep, const bm_window *window)
+{
+    bm_entrant own = entrant_of(window), *losers = sweep->losers;
+    for (size_t match = (sweep->count + own.rank) / 2; match > 0; match /= 2) {
+        const bm_entrant other = losers[match];
+        const uint64_t loses = -(uint64_t)is_earlier(other, own);
+        const bm_entrant swap = {(own.end ^ other.end) & loses, (own.rank ^ other.rank) & loses};
+        losers[match] = (bm_entrant){other.end ^ swap.end, other.rank ^ swap.rank};
+        own = (bm_entrant){own.end ^ swap.end, own.rank ^ swap.rank};
     }
+    return own;
+}
+
+static void rewind_window(const bm_sweep *sweep, bm_window *window)
+{
+    const bm_vertex *node = &sweep->graph->nodes[window->node];
+    window->depth = node->depth;
+    window->counts_words = sweep->counts_words && window->habits.may_count_words;
+    const unsigned bits = window->habits.address_bits +
+                          (window->counts_words ? BM_HIGHEST_BIT(window->habits.word) : 0);
+    window->kept_bits = bm_low_bits(BM_MIN(bits, BM_PAGE_BITS));
+    window->reader = bm_log_read_from(node->log, window->ended);
+    for (bm_transaction t; bm_log_next(&window->reader, &t);)
+        convert(window, &t, bm_window_at(window, window->reader.index - 1));
+    window->reader = bm_log_read_from(node->log, 0);
+    if (window->busy)
+        *window->busy = (busy_runs){.reader.bitmap = &node->activity->bitmaps[BM_BUSY]};
+    window->next_page = 0;
+    window->steady = (bm_steady_cycles){0};
+    window->next = window->loaded = window->last_end[0] = window->last_end[1] = 0;
+    while (window->loaded < BM_MIN(window->mask / 2, window->ended))
+        load(window);
 }
 
 void bm_sweep_rewind(bm_sweep *sweep)
 {
-    sweep->heap_count = 0;
-    sweep->has_given = false;
-    for (uint32_t i = 0; i < sweep->graph->node_count; i++) {
-        bm_window *window = &sweep->windows[i];
-        if (!window->ring)
-            continue;
-        window->reader = bm_log_read_from(sweep->graph->nodes[i].log, window->ended);
-        for (bm_transaction t; bm_log_next(&window->reader, &t);)
-            convert(sweep, window, &t, bm_window_at(window, window->reader.index - 1));
-        window->reader = bm_log_read_from(window->reader.port, 0);
-        if (window->busy)
-            *window->busy =
-                (busy_runs){.reader.bitmap = &sweep->graph->nodes[i].activity->bitmaps[BM_BUSY]};
-        window->page = 0;
-        window->next = window->loaded = window->last_end[0] = window->last_end[1] = 0;
-        while (window->loaded < BM_MIN(window->mask / 2, window->ended))
-            load(sweep, window);
-        window->key = bm_window_at(window, 0)->end;
-        sweep->heap[sweep->heap_count++] = window;
-    }
-    for (size_t i = sweep->heap_count; i-- > 0;)
-        settle(sweep, i);
+    for (size_t i = 0; i < sweep->count; i++)
+        rewind_window(sweep, sweep->ranked[i]);
+    bm_sort(sweep->ranked, sweep->count, sizeof *sweep->ranked, downstream_first);
+    for (uint32_t i = 0; i < sweep->count; i++)
+        sweep->ranked[i]->rank = i;
+    sweep->given = NULL;
 }
 
 bm_passage *bm_sweep_next(bm_sweep *sweep, bm_ref *ref)
 {
-    if (sweep->has_given) {
-        bm_window *last = sweep->heap[0];
-        load(sweep, last);
-        if (++last->next < last->reader.port->count)
-            last->key = bm_window_at(last, last->next)->end;
-        else
-            sweep->heap[0] = sweep->heap[--sweep->heap_count];
-        settle(sweep, 0);
+    bm_window *window = sweep->given;
+    bm_entrant first = {exhausted, 0};
+    if (BM_LIKELY(window)) {
+        window->next++;
+        load(window);
+        first = replay(sweep, window);
+    } else if (sweep->count > 0) {
+        first = play(sweep, 1);
     }
-    sweep->has_given = sweep->heap_count > 0;
-    if (!sweep->has_given)
+    if (BM_UNLIKELY(first.end == exhausted))
         return NULL;
-    bm_window *window = sweep->heap[0];
+    window = sweep->given = sweep->ranked[first.rank];
     const bm_vertex *node = &sweep->graph->nodes[window->node];
     bm_passage *next = bm_window_at(window, window->next);
     uint64_t *last_end = &window->last_end[bm_channel_of(node, next->write)];

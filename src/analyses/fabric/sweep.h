@@ -36,29 +36,47 @@ typedef struct {
     uint64_t quickest[BM_DIRECTIONS]; /* latency, but for the cycles of further beats */
 } bm_habits;
 
+/* Cycles that are a period apart, up to but not including `end`. */
+typedef struct {
+    uint64_t first, end;
+    uint64_t origin, period; /* cycle 0 would be at the origin */
+} bm_steady_cycles;
+
+/* No burst crosses a 4 KB page, and no address map splits one, so every block keeps these bits. */
+enum { BM_PAGE_BITS = 12 };
+
 typedef struct {
     uint32_t node;
     bm_habits habits;
+    bool is_in_lockstep, counts_words;
+    uint32_t depth, rank; /* its node's; and its place among those that end together */
+    uint64_t kept_bits;   /* those of an address within a page that the port has */
     bm_log_reader reader;
     struct bm_busy_runs *busy; /* with --while, outside which its bitmaps are 0; else NULL */
-    size_t page;               /* of its clock */
+    bm_steady_cycles steady;   /* of a page of its clock */
+    size_t next_page;
     bm_passage *ring;
     uint64_t mask;
     uint64_t next, loaded; /* indexes: of the one that comes next, and past the last in the ring */
     uint64_t ended;        /* those from here on never end; they are in `open` from the start */
     bm_passage *open;
-    uint64_t key;                     /* the end of the next */
     uint64_t last_end[BM_DIRECTIONS]; /* on each channel */
 } bm_window;
+
+/* A window, with the end of its next passage. */
+typedef struct {
+    uint64_t end, rank;
+} bm_entrant;
 
 typedef struct {
     const bm_graph *graph;
     bool counts_words; /* in the ports that may */
     bm_arena arena;
     bm_window *windows; /* one for each node; empty unless it is memory-mapped */
-    bm_window **heap;
-    size_t heap_count;
-    bool has_given;
+    bm_window **ranked; /* those that are not empty */
+    bm_entrant *losers;
+    size_t count;
+    bm_window *given; /* which had the last passage */
 } bm_sweep;
 
 /* Free it whatever happens. */
@@ -72,7 +90,7 @@ bm_passage *bm_sweep_next(bm_sweep *sweep, bm_ref *ref);
 /* Reads and writes share channel 0, unless the port has one for each. */
 static inline bool bm_channel_of(const bm_vertex *node, bool write)
 {
-    return write && node->activity->has_split_channels;
+    return write & node->activity->has_split_channels;
 }
 
 /* NULL if it is out of reach. */

@@ -113,8 +113,8 @@ static uint32_t counted_step(const bm_fst_stretch *stretch, uint64_t time_index)
 }
 
 /* After a change in the stretch. */
-static void decode_usual(bm_fst_chain *chain, bm_fst_shape shape, const bm_fst_stretch *stretch,
-                         bm_bytes *changes)
+static void decode_usual(bm_fst_chain *chain, bm_fst_shape shape, bool in_vectors,
+                         const bm_fst_stretch *stretch, bm_bytes *changes)
 {
     const uint32_t step = counted_step(stretch, chain->time_index);
     bm_fst_run run = {shape,
@@ -124,7 +124,7 @@ static void decode_usual(bm_fst_chain *chain, bm_fst_shape shape, const bm_fst_s
                       changes->items + changes->capacity,
                       step,
                       counted_step(stretch, stretch->end)};
-    if (chain->has_vectors && shape.packed <= BM_FST_MOST_PACKED_IN_VECTORS && shape.shift >= 32)
+    if (in_vectors)
         bm_fst_decode_in_vectors(&run);
     decode_one_by_one(&run);
     chain->unread.next = run.next;
@@ -150,6 +150,7 @@ bm_status bm_fst_chain_decode(bm_fst_chain *chain, const bm_fst_stretch *stretch
                             : chain->value_bytes == 1 ? SCALAR
                                                       : VECTOR;
     const bm_fst_shape shape = shape_of(chain);
+    const bool in_vectors = chain->has_vectors && bm_fst_fits_vectors(shape);
     const size_t before = changes->count;
     bm_fst_cursor *in = &chain->unread;
     while (in->next < in->end) {
@@ -170,8 +171,8 @@ bm_status bm_fst_chain_decode(bm_fst_chain *chain, const bm_fst_stretch *stretch
         bm_change_write(changes->items + changes->count, counted_step(stretch, chain->time_index),
                         value);
         changes->count += chain->track->change_bytes;
-        if (kind != BOOLEAN)
-            decode_usual(chain, shape, stretch, changes);
+        if (kind != BOOLEAN && !(code & 1))
+            decode_usual(chain, shape, in_vectors, stretch, changes);
     }
     if (stretch->steps)
         renumber(stretch, changes, before, shape.stride);

@@ -37,9 +37,8 @@ typedef struct {
     uint32_t step, end_step; /* of the last change; and the first past the stretch */
 } bm_fst_run;
 
-enum { BM_FST_MOST_PACKED_IN_VECTORS = 8 };
-
-/* Moves on as far as it easily can. The bits must be in the upper half of their word. */
+bool bm_fst_fits_vectors(bm_fst_shape shape);
+/* For a shape that does. It moves on as far as it easily can. */
 void bm_fst_decode_in_vectors(bm_fst_run *run);
 
 #endif
