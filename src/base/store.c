@@ -18,6 +18,8 @@
 
 /* Reading one page of a file maps its neighbours too, in aligned groups of this size. */
 enum { GROUP_BYTES = 64 * 1024, MAPPED_GROUPS_A_FILE = 64 };
+/* A write costs much the same whatever its size, so small ones are gathered. */
+enum { GATHERED_BYTES = 256 * 1024, SMALL_BYTES = 16 * 1024 };
 enum { MOST_FILES = 16, FILE_SHIFT = 48 };
 
 typedef struct {
@@ -41,6 +43,8 @@ struct bm_store {
     size_t memory_bytes, memory_used;
     spill files[MOST_FILES];
     size_t file_count, read_groups;
+    uint8_t *gathered;
+    bm_stored gathered_place; /* has room for GATHERED_BYTES */
 };
 
 static const char *temporary_folder(void)
@@ -127,6 +131,7 @@ void bm_store_free(bm_store *store)
         free(store->budget);
     pthread_mutex_destroy(&store->lock);
     free(store->memory.block);
+    free(store->gathered);
     free(store);
 }
 
@@ -139,14 +144,17 @@ static bool spend(budget *shared, size_t bytes)
     return false;
 }
 
-static bm_status reserve(bm_store *store, size_t size, uint64_t *offset, bm_error *err)
+static bool reserve_memory(bm_store *store, size_t size, uint64_t *offset)
 {
-    const size_t padded = (size + 7) & ~(size_t)7;
-    if (store->memory_used + padded < store->memory_bytes && spend(store->budget, padded)) {
-        *offset = store->memory_used;
-        store->memory_used += padded;
-        return BM_OK;
-    }
+    if (store->memory_used + size >= store->memory_bytes || !spend(store->budget, size))
+        return false;
+    *offset = store->memory_used;
+    store->memory_used += size;
+    return true;
+}
+
+static bm_status reserve_file(bm_store *store, size_t size, uint64_t *offset, bm_error *err)
+{
     size_t index = 0;
     while (index < store->file_count && store->files[index].writers > 0 && index + 1 < MOST_FILES)
         index++;
@@ -156,8 +164,7 @@ static bm_status reserve(bm_store *store, size_t size, uint64_t *offset, bm_erro
         store->file_count++;
     }
     *offset = (uint64_t)(index + 1) << FILE_SHIFT | file->bytes;
-    file->bytes += padded;
-    file->writers++;
+    file->bytes += size;
     return BM_OK;
 }
 
@@ -185,25 +192,62 @@ static bm_status write_pieces(int fd, const bm_piece *pieces, size_t count, uint
     return BM_OK;
 }
 
+static void copy_pieces(uint8_t *to, const bm_piece *pieces, size_t count)
+{
+    for (size_t i = 0; i < count; to += pieces[i++].size)
+        memcpy(to, pieces[i].bytes, pieces[i].size);
+}
+
+static bm_status write_gathered(bm_store *store, bm_error *err)
+{
+    uint64_t start;
+    const spill *file = file_of(store, store->gathered_place, &start);
+    return file ? bm_temporary_write(file->fd, store->gathered, store->gathered_place.size, start,
+                                     err)
+                : BM_OK;
+}
+
+static bm_status gather(bm_store *store, const bm_piece *pieces, size_t count, size_t size,
+                        uint64_t *offset, bm_error *err)
+{
+    bm_stored *all = &store->gathered_place;
+    BM_NEED(store->gathered || (store->gathered = calloc(1, GATHERED_BYTES)), err);
+    if (all->size == 0 || all->size + size > GATHERED_BYTES) {
+        BM_TRY(write_gathered(store, err));
+        all->size = 0;
+        BM_TRY(reserve_file(store, GATHERED_BYTES, &all->offset, err));
+    }
+    copy_pieces(store->gathered + all->size, pieces, count);
+    *offset = all->offset + all->size;
+    all->size += size;
+    return BM_OK;
+}
+
 bm_status bm_store_put_pieces(bm_store *store, const bm_piece *pieces, size_t count,
                               bm_stored *place, bm_error *err)
 {
-    place->size = 0;
+    *place = (bm_stored){0};
     for (size_t i = 0; i < count; i++)
         place->size += pieces[i].size;
+    const size_t padded = (place->size + 7) & ~(size_t)7;
     pthread_mutex_lock(&store->lock);
-    const bm_status reserved = reserve(store, place->size, &place->offset, err);
-    pthread_mutex_unlock(&store->lock);
-    BM_TRY(reserved);
+    const bool fits = reserve_memory(store, padded, &place->offset);
+    bm_status status = fits ? BM_OK
+                       : padded <= SMALL_BYTES
+                           ? gather(store, pieces, count, padded, &place->offset, err)
+                           : reserve_file(store, padded, &place->offset, err);
     uint64_t start;
     spill *file = file_of(store, *place, &start);
-    if (!file) {
-        for (size_t i = 0; i < count; start += pieces[i++].size)
-            memcpy(store->memory.bytes + start, pieces[i].bytes, pieces[i].size);
-        return BM_OK;
+    const bool is_to_write = file && padded > SMALL_BYTES;
+    if (is_to_write)
+        file->writers++;
+    pthread_mutex_unlock(&store->lock);
+    if (fits)
+        copy_pieces(store->memory.bytes + start, pieces, count);
+    if (is_to_write) {
+        status = write_pieces(file->fd, pieces, count, start, err);
+        file->writers--;
     }
-    const bm_status status = write_pieces(file->fd, pieces, count, start, err);
-    file->writers--;
     return status;
 }
 
@@ -220,6 +264,9 @@ static size_t count_groups(const spill *file)
 
 bm_status bm_store_seal(bm_store *store, bm_error *err)
 {
+    BM_TRY(write_gathered(store, err));
+    free(store->gathered);
+    store->gathered = NULL;
     for (spill *file = store->files; file < store->files + store->file_count; file++) {
         BM_NEED(file->is_read = calloc(count_groups(file), sizeof *file->is_read), err);
         void *mapped =

@@ -91,6 +91,14 @@ BM_INLINE void count_still_word(bm_port_decoder *d, bm_cycle_word *word,
     count_word(d, word, outstanding);
 }
 
+BM_INLINE bool has_unknowns(const bm_cycle_word *word)
+{
+    uint64_t any = 0;
+    for (bm_roles left = word->levels->unknown_roles; left;)
+        any |= word->levels->unknown[bm_take_bit(&left)][word->index];
+    return any & word->cycles;
+}
+
 /* Goes through the runs in which the same levels are unknown. */
 static void note_unknowns(bm_port_decoder *d, const bm_cycle_word *word)
 {
@@ -119,21 +127,23 @@ BM_PER_CPU static uint64_t run(bm_meter *meter, uint64_t cycle, uint64_t span)
     bm_bus *bus = &d->bus;
     bm_cycle_word word = {.levels = &d->words.levels};
     bus->word = &word;
-    bus->unknown_levels = 0;
-    bus->ever_known |= ~word.levels->unknown_roles;
     for (const uint64_t end = cycle + span; cycle < end; cycle = word.first + 64) {
         const bm_word_part part = bm_word_part_from(d->visit->edges, cycle, end);
         word.index = part.index;
         word.first = part.first;
         word.cycles = part.bits;
+        word.has_unknowns = has_unknowns(&word);
+        bus->unknown_levels = 0;
         const uint64_t outstanding[BM_DIRECTIONS] = {
             bus->open.count - bus->open_writes + bm_offer_waits(&bus->offers[BM_READ]),
             bus->open_writes + bm_offer_waits(&bus->offers[BM_WRITE])};
         const bool is_active = bus->protocol->decode_word(bus, &word);
         if (is_active)
             bm_stalls_follow_word(&d->stalls, bus, &word);
-        if (BM_UNLIKELY(word.levels->unknown_roles))
+        if (BM_UNLIKELY(word.has_unknowns))
             note_unknowns(d, &word);
+        else
+            bus->ever_known = UINT64_MAX;
         if (meter->counting && is_active)
             count_word(d, &word, outstanding);
         else if (meter->counting)

@@ -63,15 +63,12 @@ void bm_words_set(bm_words *words, const char *name)
 
 bool bm_is_listed(const char *text, size_t length, const char *list)
 {
-    while (*list) {
-        size_t same = 0;
-        while (same < length && list[same] == text[same])
+    for (const char *at = list; length > 0 && (at = strchr(at, *text)); at++) {
+        size_t same = at == list || at[-1] == ' ';
+        while (same > 0 && same < length && at[same] == text[same])
             same++;
-        list += same;
-        if (same == length && (*list == ' ' || *list == '\0'))
+        if (same == length && (at[same] == ' ' || at[same] == '\0'))
             return true;
-        while (*list && *list++ != ' ')
-            continue;
     }
     return false;
 }

@@ -50,7 +50,7 @@ typedef struct bm_bus {
     uint64_t cycle;
     uint64_t span; /* cycles in the run; cut to 1 by any movement */
     bm_roles levels, unknown_levels;
-    const bm_cycle_word *word; /* of a decoder of words, which sets the rest itself; or NULL */
+    bm_cycle_word *word; /* of a decoder of words, which sets the rest itself; or NULL */
     /* Cleared for it. */
     bool offering;
     unsigned moves;

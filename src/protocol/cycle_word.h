@@ -22,9 +22,10 @@ typedef struct {
 typedef struct {
     /* For the decoder. */
     const bm_level_words *levels;
-    size_t index;    /* in those */
-    uint64_t first;  /* the cycle of bit 0 */
-    uint64_t cycles; /* those to decode, which follow each other */
+    size_t index;      /* in those */
+    uint64_t first;    /* the cycle of bit 0 */
+    uint64_t cycles;   /* those to decode, which follow each other */
+    bool has_unknowns; /* in any level */
 
     /* From it, with no bit outside those. */
     uint64_t offering, moving;
@@ -40,8 +41,8 @@ BM_INLINE uint64_t bm_word_high(const bm_cycle_word *word, unsigned role)
 
 BM_INLINE uint64_t bm_word_unknown(const bm_cycle_word *word, unsigned role)
 {
-    const bool is_ever = word->levels->unknown_roles >> role & 1;
-    return BM_UNLIKELY(is_ever) ? word->levels->unknown[role][word->index] & word->cycles : 0;
+    const bool is_ever = BM_UNLIKELY(word->has_unknowns) && word->levels->unknown_roles >> role & 1;
+    return is_ever ? word->levels->unknown[role][word->index] & word->cycles : 0;
 }
 
 /* The cycles that follow any of `bits`. `before` is the bit of the cycle before the first. */

@@ -1,5 +1,7 @@
 #include "analyses/fabric/samples.h"
 
+#include "model/log_rows.h"
+
 #include <stdlib.h>
 
 enum { ALL_SAMPLES = 16384, FEWEST_SAMPLES = 8, MOST_SAMPLES = 320 };
@@ -7,6 +9,13 @@ enum { ALL_COMPARED = 1 << 18, FEWEST_COMPARED = 48 };
 /* A transaction that this many ports seem to have at once says nothing of any of them. */
 enum { CROWD = 32 };
 enum { SUSPECTS_A_PORT = 4, MOST_SUSPECTS = 48, POSTED_REACH = 32, RECENT = 8 };
+
+typedef struct {
+    bm_entrant place;
+    bm_ref ref;
+} choice;
+
+typedef BM_VEC(choice) choices;
 
 static uint64_t pair_key(uint32_t from, uint32_t to)
 {
@@ -152,10 +161,50 @@ bool bm_samples_add(bm_samples *samples, uint32_t node, const bm_passage *child,
 
 /* A fixed stride could fall in step with the traffic, and see only one of two masters. The first
  * few are always taken, since a direction may have no more. */
-static bool is_chosen(const bm_samples *samples, bm_ref ref, uint64_t seen)
+static bool choose(const bm_samples *samples, uint32_t node, choices *chosen)
 {
-    const uint64_t count = samples->sweep->graph->nodes[bm_ref_port(ref)].log->count;
-    return seen < FEWEST_SAMPLES / 2 || (bm_hash_word(ref) >> 32) * count >> 32 < samples->quota;
+    const bm_window *window = &samples->sweep->windows[node];
+    const uint64_t count = window->reader.port->count;
+    bm_sample_set *sets = bm_samples_of(samples, node, false);
+    for (bm_log_reader reader = bm_log_read_from(window->reader.port, 0); reader.index < count;) {
+        const bm_ref ref = bm_ref_of(node, reader.index);
+        bm_transaction t;
+        bm_log_take(&reader, &t);
+        const bool is_chosen = t.outcome != BM_OUTCOME_WITHDRAWN &&
+                               (sets[t.write].seen++ < FEWEST_SAMPLES / 2 ||
+                                (bm_hash_word(ref) >> 32) * count >> 32 < samples->quota);
+        if (is_chosen && !BM_PUSH(*chosen, (choice){bm_sweep_place(window, t.end), ref}))
+            return false;
+    }
+    return true;
+}
+
+static int as_swept(const void *a, const void *b)
+{
+    const choice *x = a, *y = b;
+    if (x->place.end != y->place.end)
+        return BM_ORDER(x->place.end, y->place.end);
+    return x->place.rank != y->place.rank ? BM_ORDER(x->place.rank, y->place.rank)
+                                          : BM_ORDER(x->ref, y->ref);
+}
+
+static bool take_chosen(bm_samples *samples, choices *chosen)
+{
+    bm_window *windows = samples->sweep->windows;
+    bm_sweep_rewind(samples->sweep);
+    for (size_t i = 0; i < samples->mapped.count; i++)
+        if (!choose(samples, samples->mapped.items[i], chosen))
+            return false;
+    BM_SORT(*chosen, as_swept);
+    for (const choice *next = chosen->items; next < BM_END(*chosen); next++) {
+        const uint32_t node = bm_ref_port(next->ref), *others = first_compared(samples, node);
+        for (size_t i = 0; i < samples->compared; i++)
+            bm_sweep_bring(&windows[others[i]], next->place);
+        const bm_passage *child = bm_sweep_bring_to(&windows[node], bm_ref_index(next->ref));
+        if (!bm_samples_add(samples, node, child, false))
+            return false;
+    }
+    return true;
 }
 
 bm_status bm_samples_take(bm_samples *samples, bm_sweep *sweep, bm_error *err)
@@ -173,14 +222,10 @@ bm_status bm_samples_take(bm_samples *samples, bm_sweep *sweep, bm_error *err)
                BM_MAX(ALL_COMPARED / BM_MAX(samples->mapped.count, 1), FEWEST_COMPARED));
     BM_NEED(samples->gathered = calloc(samples->compared * SUSPECTS_A_PORT + 1, sizeof(bm_suspect)),
             err);
-    bm_sweep_rewind(sweep);
-    bm_ref ref;
-    for (const bm_passage *child; (child = bm_sweep_next(sweep, &ref));) {
-        bm_sample_set *set = bm_samples_of(samples, bm_ref_port(ref), child->write);
-        if (!child->is_withdrawn && is_chosen(samples, ref, set->seen++))
-            BM_NEED(bm_samples_add(samples, bm_ref_port(ref), child, false), err);
-    }
-    return BM_OK;
+    choices chosen = {0};
+    const bool has_memory = take_chosen(samples, &chosen);
+    free(chosen.items);
+    return has_memory ? BM_OK : bm_no_memory(err);
 }
 
 void bm_samples_free(bm_samples *samples)

@@ -3,7 +3,7 @@
 #include "model/log_rows.h"
 
 enum { ALL_WINDOWS = 1 << 16, SMALLEST_WINDOW = 64, LARGEST_WINDOW = 4096 };
-enum { MOST_OPEN = 64, HABIT_FORMING = 512 };
+enum { MOST_OPEN = 64, HABIT_FORMING = 512, AHEAD = 4 };
 
 /* In place of an end: for a transaction that has none, and after a port's last. */
 static const uint64_t still_open = UINT64_MAX - 2, exhausted = UINT64_MAX - 1;
@@ -219,11 +219,12 @@ void bm_sweep_free(bm_sweep *sweep)
 
 BM_INLINE bm_entrant entrant_of(const bm_window *window)
 {
-    const uint64_t end = BM_LIKELY(window->next < window->ended)
-                             ? window->ring[window->next & window->mask].end
-                         : window->next < window->reader.port->count ? still_open
-                                                                     : exhausted;
-    return (bm_entrant){end, window->rank};
+    if (BM_UNLIKELY(window->next == window->reader.port->count))
+        return (bm_entrant){exhausted, window->rank};
+    BM_PREFETCH(&window->ring[(window->next + AHEAD) & window->mask].end);
+    BM_PREFETCH(&window->ring[(window->next + AHEAD) & window->mask].route);
+    const uint64_t end = bm_window_at(window, window->next)->end;
+    return (bm_entrant){BM_MIN(end, still_open), window->rank};
 }
 
 BM_INLINE bool is_earlier(bm_entrant one, bm_entrant other)
@@ -315,4 +316,23 @@ bm_passage *bm_sweep_next(bm_sweep *sweep, bm_ref *ref)
         *last_end = next->end;
     *ref = bm_ref_of(window->node, window->next);
     return next;
+}
+
+void bm_sweep_bring(bm_window *window, bm_entrant passage)
+{
+    for (; is_earlier(entrant_of(window), passage); load(window))
+        window->next++;
+}
+
+const bm_passage *bm_sweep_bring_to(bm_window *window, uint64_t index)
+{
+    for (; window->next < index; load(window))
+        window->next++;
+    return bm_window_at(window, index);
+}
+
+bm_entrant bm_sweep_place(const bm_window *window, uint64_t end_cycle)
+{
+    const uint64_t end = time_of(window->reader.port->clock, NULL, end_cycle);
+    return (bm_entrant){BM_MIN(end, still_open), window->rank};
 }

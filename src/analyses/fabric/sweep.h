@@ -63,7 +63,7 @@ typedef struct {
     uint64_t last_end[BM_DIRECTIONS]; /* on each channel */
 } bm_window;
 
-/* A window, with the end of its next passage. */
+/* A passage's place in the sweep: its end, and then its window's rank. */
 typedef struct {
     uint64_t end, rank;
 } bm_entrant;
@@ -86,6 +86,14 @@ void bm_sweep_free(bm_sweep *sweep);
 void bm_sweep_rewind(bm_sweep *sweep);
 /* NULL after the last. Of those that end together, the one furthest downstream comes first. */
 bm_passage *bm_sweep_next(bm_sweep *sweep, bm_ref *ref);
+
+/* Instead of that, brings one window to where the sweep would have it at another's passage, which
+ * is not before the last that it was brought to. Nothing gets its `held_from`. */
+void bm_sweep_bring(bm_window *window, bm_entrant passage);
+/* The same for a passage of its own. */
+const bm_passage *bm_sweep_bring_to(bm_window *window, uint64_t index);
+/* That of a window's passage which ends in this cycle. */
+bm_entrant bm_sweep_place(const bm_window *window, uint64_t end_cycle);
 
 /* Reads and writes share channel 0, unless the port has one for each. */
 static inline bool bm_channel_of(const bm_vertex *node, bool write)

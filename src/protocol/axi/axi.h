@@ -69,6 +69,14 @@ typedef struct {
     BM_VEC(bm_axi_atomic) atomics;
 } bm_axi_state;
 
+/* As bm_bus_pause, and for the rest of the word too. */
+BM_INLINE void bm_axi_pause(bm_bus *bus, bool write, bool owes)
+{
+    uint64_t *paused = &bus->word->ways[write].paused;
+    *paused ^= (*paused ^ -(uint64_t)owes) & UINT64_MAX << bus->cycle % 64;
+    bm_bus_pause(bus, write, owes);
+}
+
 /* handshakes.c */
 bool bm_axi_decode_word(bm_bus *bus, bm_cycle_word *word);
 

@@ -12,8 +12,9 @@ static const unsigned valids[CHANNELS] = {
 typedef struct {
     bm_cycle_word *word;
     uint64_t valid[CHANNELS], passing[CHANNELS];
-    uint64_t judged[BM_DIRECTIONS]; /* a response is new, and rules are judged */
-    uint64_t now;                   /* the one being decoded */
+    uint64_t judged[BM_DIRECTIONS];     /* a response is new, and rules are judged */
+    uint64_t last_marks[BM_DIRECTIONS]; /* RLAST and WLAST */
+    uint64_t now;                       /* the one being decoded */
 } cycles;
 
 BM_INLINE bool answers_by_id(const bm_bus *bus, unsigned direction)
@@ -153,8 +154,8 @@ BM_INLINE uint64_t let_read_flow(bm_bus *bus, const cycles *c, bm_transaction *r
         answers_by_id(bus, BM_READ) ? bm_bus_steady_until(bus, RID) : UINT64_MAX;
     const uint64_t response_until = bm_bus_steady_until(bus, RRESP);
     const uint64_t breaks =
-        (c->valid[R] & (bm_word_high(word, RLAST) | bm_word_unknown(word, RLAST))) |
-        word->dropped[R] | (bm_bus_has(bus, AWATOP) ? c->valid[AW] : 0);
+        (c->valid[R] & (c->last_marks[BM_READ] | bm_word_unknown(word, RLAST))) | word->dropped[R] |
+        (bm_bus_has(bus, AWATOP) ? c->valid[AW] : 0);
     const uint64_t beats = c->passing[R] & bm_bits_between(c->now, breaks) &
                            bm_word_before(word, BM_MIN(id_until, response_until));
     const uint32_t count = bm_count_ones(beats);
@@ -189,10 +190,8 @@ BM_INLINE uint64_t return_read_beat(bm_bus *bus, const cycles *c)
     const bool last = bm_bus_has(bus, RLAST)
                           ? bm_bus_high(bus, RLAST)
                           : !read || read->is_dataless || read->beats >= read->length;
-    if (read && is_first != last) {
-        state->reads_under_way += is_first ? 1 : UINT32_MAX;
-        bm_bus_pause(bus, false, state->reads_under_way > 0);
-    }
+    state->reads_under_way += (uint32_t)is_first - (read && last);
+    bm_axi_pause(bus, false, state->reads_under_way > 0);
     const bm_response response = response_of(bus, BM_READ);
     bm_bus_respond(bus, BM_READ, read, response, last);
     if (!read)
@@ -245,9 +244,9 @@ BM_INLINE void decode_cycle(bm_bus *bus, const cycles *c, uint64_t stops[CHANNEL
     const bm_cycle_word *word = c->word;
     const uint64_t now = c->now;
     bus->cycle = word->first + BM_LOWEST_BIT(now);
-    bus->levels = (bm_word_high(word, RLAST) & now ? BM_ROLE(RLAST) : 0) |
-                  (bm_word_high(word, WLAST) & now ? BM_ROLE(WLAST) : 0);
-    if (BM_UNLIKELY(word->levels->unknown_roles))
+    bus->levels = (c->last_marks[BM_READ] >> bus->cycle % 64 & 1) << RLAST |
+                  (c->last_marks[BM_WRITE] >> bus->cycle % 64 & 1) << WLAST;
+    if (BM_UNLIKELY(word->has_unknowns))
         bm_bus_see_levels(bus);
     if (now & stops[R] & c->judged[BM_READ])
         judge_response(bus, c, BM_READ);
@@ -276,23 +275,19 @@ BM_INLINE void decode_cycle(bm_bus *bus, const cycles *c, uint64_t stops[CHANNEL
 BM_INLINE void decode_stops(bm_bus *bus, cycles *c, uint64_t stops[CHANNELS])
 {
     bm_cycle_word *word = c->word;
-    uint64_t paused[BM_DIRECTIONS], was_paused[BM_DIRECTIONS];
+    uint64_t were_paused[BM_DIRECTIONS];
     BM_UNROLL
-    for (unsigned way = 0; way < BM_DIRECTIONS; way++)
-        paused[way] = was_paused[way] =
-            bus->lasting_bins & bm_bin_bit(way, BM_BIN_PAUSED) ? UINT64_MAX : 0;
-    while ((c->now = bm_first_bit(stops[AR] | stops[AW] | stops[W] | stops[R] | stops[B]))) {
-        const unsigned before = bus->lasting_bins;
-        decode_cycle(bus, c, stops);
-        BM_UNROLL
-        for (unsigned way = 0; way < BM_DIRECTIONS; way++)
-            paused[way] ^=
-                (before ^ bus->lasting_bins) & bm_bin_bit(way, BM_BIN_PAUSED) ? -c->now : 0;
+    for (unsigned way = 0; way < BM_DIRECTIONS; way++) {
+        were_paused[way] = (bus->lasting_bins & bm_bin_bit(way, BM_BIN_PAUSED)) != 0;
+        word->ways[way].paused = -were_paused[way];
     }
+    while ((c->now = bm_first_bit(stops[AR] | stops[AW] | stops[W] | stops[R] | stops[B])))
+        decode_cycle(bus, c, stops);
     BM_UNROLL
-    for (unsigned way = 0; way < BM_DIRECTIONS; way++)
-        word->ways[way].paused =
-            (paused[way] | paused[way] << 1 | (was_paused[way] & 1)) & word->cycles;
+    for (unsigned way = 0; way < BM_DIRECTIONS; way++) {
+        const uint64_t paused = word->ways[way].paused;
+        word->ways[way].paused = (paused | paused << 1 | were_paused[way]) & word->cycles;
+    }
 }
 
 BM_PER_CPU bool bm_axi_decode_word(bm_bus *bus, bm_cycle_word *word)
@@ -320,6 +315,7 @@ BM_PER_CPU bool bm_axi_decode_word(bm_bus *bus, bm_cycle_word *word)
     BM_UNROLL
     for (unsigned way = 0; way < BM_DIRECTIONS; way++) {
         const uint64_t taken = bus->offers[way].taken ? bm_first_bit(word->cycles) : 0;
+        c.last_marks[way] = bm_word_high(word, halves[way].last);
         c.judged[way] = bus->judges ? fresh[R + way] : 0;
         word->ways[way] =
             (bm_word_way){.started = fresh[way],

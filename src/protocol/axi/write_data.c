@@ -56,7 +56,7 @@ static void settle(bm_bus *bus, bm_axi_state *state)
     const bm_axi_write *first = state->writes.items;
     const bool owes = state->oldest < state->next_request ||
                       (state->next_burst > state->oldest && !first[state->next_burst - 1].is_done);
-    bm_bus_pause(bus, true, owes);
+    bm_axi_pause(bus, true, owes);
 }
 
 void bm_axi_expect_data(bm_bus *bus, bm_transaction *write)
@@ -140,7 +140,7 @@ BM_PER_CPU uint64_t bm_axi_send_beats(bm_bus *bus, uint64_t beats, uint64_t answ
     bm_bus_beat(bus, NULL, true, bytes);
     if (BM_UNLIKELY(bus->inherited.data_bursts > 0 || !bm_bus_has(bus, AWVALID))) {
         bus->inherited.data_bursts -= bus->inherited.data_bursts > 0 && (is_marked || !has_last);
-        bm_bus_pause(bus, true, has_last && !is_marked);
+        bm_axi_pause(bus, true, has_last && !is_marked);
         return 0;
     }
     bm_axi_write *own = burst_of_beat(bus, state);
