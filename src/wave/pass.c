@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { SHARDS_PER_THREAD = 2, BYTES_AT_ONCE = 512 * 1024 };
+enum { SHARDS_PER_THREAD = 4, BYTES_AT_ONCE = 512 * 1024 };
 
 typedef struct {
     unsigned shard;

@@ -5,6 +5,8 @@
  */
 #include "analyses/fabric/learn.h"
 
+#include "base/threads.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -201,7 +203,7 @@ static float share_of(const source *from, unsigned trait, unsigned bin)
 
 static bool has_read_route(const learner *l, uint32_t from)
 {
-    for (size_t i = l->routes->count; i-- > 0 && l->routes->items[i].to == l->node;)
+    for (size_t i = l->routes->count; i-- > 0;)
         if (l->routes->items[i].from == from && !l->routes->items[i].write)
             return true;
     return false;
@@ -351,16 +353,38 @@ static bool learn(learner *l)
     return add_routes(l, explained);
 }
 
-bm_status bm_routes_learn(bm_routes *routes, bm_samples *samples, bm_error *err)
+typedef struct {
+    bm_samples *samples;
+    bm_routes *routes; /* to each mapped node */
+} lessons;
+
+static bm_status learn_port(void *context, size_t index, unsigned worker, bm_error *err)
 {
-    learner l = {.samples = samples, .routes = routes};
+    (void)worker;
+    const lessons *all = context;
+    learner l = {all->samples, &all->routes[index], .node = all->samples->mapped.items[index]};
     bool has_memory = BM_RESERVE(l.sources, 1);
-    routes->count = 0;
-    for (size_t i = 0; i < samples->mapped.count * BM_DIRECTIONS && has_memory; i++) {
-        l.node = samples->mapped.items[i / BM_DIRECTIONS];
-        l.write = i % BM_DIRECTIONS;
+    for (unsigned direction = 0; direction < BM_DIRECTIONS && has_memory; direction++) {
+        l.write = direction;
         has_memory = learn(&l);
     }
     free(l.sources.items);
     return has_memory ? BM_OK : bm_no_memory(err);
+}
+
+bm_status bm_routes_learn(bm_routes *routes, bm_samples *samples, bm_error *err)
+{
+    const size_t count = samples->mapped.count;
+    lessons all = {samples, calloc(count + 1, sizeof *all.routes)};
+    BM_NEED(all.routes, err);
+    bm_status status =
+        bm_threads_run(samples->sweep->graph->activity->threads, count, learn_port, &all, err);
+    routes->count = 0;
+    for (bm_routes *own = all.routes; own < all.routes + count; own++) {
+        for (size_t i = 0; i < own->count && status == BM_OK; i++)
+            status = BM_PUSH(*routes, own->items[i]) ? BM_OK : bm_no_memory(err);
+        free(own->items);
+    }
+    free(all.routes);
+    return status;
 }

@@ -4,6 +4,8 @@
 
 #include "analyses/fabric/likeness.h"
 
+#include <stdatomic.h>
+
 typedef struct {
     uint32_t from;
     bm_likeness likeness;
@@ -36,7 +38,7 @@ typedef struct {
     uint32_t tied;    /* by one with the same bytes and the same end */
     uint32_t led;     /* by none that is level, but by one that starts or ends with it */
     bm_ruling ruling;
-    int lead;                       /* what bm_samples_lead said, as 1 or -1; 0 until it is asked */
+    atomic_int lead;                /* what bm_samples_lead said, as 1 or -1; 0 until it is asked */
     bool is_refuted[BM_DIRECTIONS]; /* by matching */
 } bm_port_pair;
 
