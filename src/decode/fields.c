@@ -98,9 +98,8 @@ void bm_port_fields_read(bm_port_fields *fields, bm_bus *bus, unsigned role)
         ones = own->width - BM_MIN(own->width, 64) - ones;
     }
     bus->unknown_fields = (bus->unknown_fields & ~BM_ROLE(role)) | (uint64_t)is_unknown << role;
-    own->bits = bits;
-    own->value =
-        own->bytes_a_bit ? (bm_count_ones(bits) + ones) * own->bytes_a_bit : bits << own->shift;
+    own->value = bits << own->shift;
+    own->strobed = (uint32_t)(bm_count_ones(bits) + ones) * own->bytes_a_bit;
     own->until = edges->first + until;
     if (BM_UNLIKELY(fields->unread >> role & 1))
         try_series(fields, bus, role);

@@ -49,15 +49,13 @@ void bm_bitmap_free(bm_bitmap *bitmap)
     free(bitmap->open);
 }
 
-bool bm_bitmap_page(const bm_bitmap *bitmap, size_t page, uint64_t words[BM_BITMAP_WORDS])
+const uint64_t bm_empty_page[BM_BITMAP_WORDS] = {0};
+
+const uint64_t *bm_bitmap_page(const bm_bitmap *bitmap, size_t page)
 {
-    if (page >= bitmap->pages.count || bitmap->pages.items[page] == EMPTY_PAGE) {
-        memset(words, 0, PAGE_BYTES);
-        return false;
-    }
-    const bm_stored place = {bitmap->pages.items[page], PAGE_BYTES};
-    memcpy(words, bm_store_get(bitmap->store, place), PAGE_BYTES);
-    return true;
+    if (page >= bitmap->pages.count || bitmap->pages.items[page] == EMPTY_PAGE)
+        return bm_empty_page;
+    return bm_store_get(bitmap->store, (bm_stored){bitmap->pages.items[page], PAGE_BYTES});
 }
 
 /* Moves on to the next bit of this value, or to the end of the last page. */
@@ -67,7 +65,7 @@ static bool seek(bm_bitmap_reader *reader, bool value)
          reader->at += 64 - reader->at % 64) {
         if (reader->loaded != reader->at / BM_BITMAP_BITS + 1) {
             reader->loaded = (size_t)(reader->at / BM_BITMAP_BITS + 1);
-            bm_bitmap_page(reader->bitmap, reader->loaded - 1, reader->words);
+            reader->words = bm_bitmap_page(reader->bitmap, reader->loaded - 1);
         }
         const uint64_t word = reader->words[reader->at / 64 % BM_BITMAP_WORDS];
         const uint64_t ahead = (value ? word : ~word) >> reader->at % 64;

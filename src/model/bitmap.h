@@ -31,15 +31,22 @@ BM_INLINE void bm_bitmap_put_word(bm_bitmap *bitmap, uint64_t at, uint64_t word)
 BM_MUST_CHECK bm_status bm_bitmap_finish(bm_bitmap *bitmap, bm_error *err);
 void bm_bitmap_free(bm_bitmap *bitmap);
 
-/* Copies out a page, lowest bit first. Returns false, with the words cleared, if it is all 0. */
-bool bm_bitmap_page(const bm_bitmap *bitmap, size_t page, uint64_t words[BM_BITMAP_WORDS]);
+extern const uint64_t bm_empty_page[BM_BITMAP_WORDS];
+
+/* A page's words, lowest bit first; bm_empty_page itself if they are all 0. */
+const uint64_t *bm_bitmap_page(const bm_bitmap *bitmap, size_t page);
+
+static inline bool bm_bitmap_has(const bm_bitmap *bitmap, uint64_t at)
+{
+    return bm_bitmap_page(bitmap, at / BM_BITMAP_BITS)[at / 64 % BM_BITMAP_WORDS] >> at % 64 & 1;
+}
 
 /* Goes through a bitmap's runs of ones. Start it zeroed, with the bitmap. */
 typedef struct {
     const bm_bitmap *bitmap;
     uint64_t at;
     size_t loaded; /* one more than the page in `words` */
-    uint64_t words[BM_BITMAP_WORDS];
+    const uint64_t *words;
 } bm_bitmap_reader;
 
 /* False after the last run. */

@@ -18,8 +18,17 @@ static inline size_t bm_histogram_bucket(uint64_t value)
 /* The lowest value that falls in a bucket. */
 uint64_t bm_histogram_floor(size_t bucket);
 
-/* False when memory runs out. */
+/* These return false when memory runs out. */
 BM_MUST_CHECK bool bm_histogram_add(bm_histogram *histogram, uint64_t value, uint64_t count);
+
+BM_MUST_CHECK static inline bool bm_histogram_add_one(bm_histogram *histogram, uint64_t value)
+{
+    const size_t bucket = bm_histogram_bucket(value);
+    if (BM_UNLIKELY(bucket >= histogram->counts.count))
+        return bm_histogram_add(histogram, value, 1);
+    histogram->counts.items[bucket]++;
+    return true;
+}
 
 BM_MUST_CHECK bool bm_histogram_merge(bm_histogram *sum, const bm_histogram *more);
 

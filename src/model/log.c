@@ -7,7 +7,7 @@ enum { PAGE_BYTES = 8192, LONGEST_ROW = BM_LOG_HEAD_BYTES + 8 * BM_LOG_COLUMNS }
 /* 0 for a step that was not reached. */
 static uint64_t before_end(uint64_t end, uint64_t cycle)
 {
-    return cycle == BM_UNKNOWN ? 0 : end - cycle + 1;
+    return cycle == BM_UNKNOWN ? 0 : end + 1 - cycle;
 }
 
 static uint64_t end_of(const bm_transaction *t)

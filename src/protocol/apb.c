@@ -55,7 +55,7 @@ static const bm_protocol_rule *const rules[] = {&setup_missing, &access_missing,
 /* Many masters tie PSTRB high or leave it as it was, so only one that clears it is held to that. */
 static void judge_strobes(bm_bus *bus, apb_state *state, bool write)
 {
-    const bool is_set = bm_bus_field(bus, PSTRB, 0) != 0;
+    const bool is_set = bm_bus_strobed_or(bus, PSTRB, 0) != 0;
     bm_bus_require(bus, write || !is_set || !state->clears_strobes, &strobe_on_read, PSTRB,
                    BM_ROLE(PWRITE) | BM_ROLE(PADDR));
     state->has_strobed |= write && is_set;

@@ -104,10 +104,8 @@ void bm_bus_see_levels(bm_bus *bus)
 uint64_t bm_bus_value(bm_bus *bus, unsigned role)
 {
     const bm_role *own = &bus->protocol->roles[role];
-    if (!(own->flags & BM_LEVEL)) {
-        const uint64_t value = bm_bus_read(bus, role);
-        return own->flags & BM_STROBES ? bus->fields[role].bits : value;
-    }
+    if (!(own->flags & BM_LEVEL))
+        return bm_bus_read(bus, role);
     if (bus->word)
         bm_bus_see_levels(bus);
     const uint64_t level = bm_bus_high(bus, role);

@@ -99,11 +99,9 @@ typedef struct bm_bus {
 
     uint64_t first_word; /* of each field's series: a cycle over 64 */
     struct bm_field {
-        /* Its value, or for strobes how many bytes they select; good in the cycles before `until`.
-         */
-        uint64_t value, until;
+        uint64_t value, until;   /* its lowest 64 bits, good in the cycles before `until` */
         const bm_series *series; /* if it is not NULL, it is read instead */
-        uint64_t bits;           /* of strobes: the lowest 64, as they are */
+        uint32_t strobed;        /* the bytes that strobes select, along with `value` */
         uint32_t bytes_a_bit;    /* of strobes; 0 for any other field */
         uint32_t width, shift;   /* as in bm_signal */
     } fields[BM_MAX_ROLES];
@@ -179,18 +177,19 @@ static inline bool bm_bus_passes(const bm_bus *bus, const bm_channel *channel)
     return bm_bus_valid(bus, channel) && bm_bus_ready(bus, channel);
 }
 
+BM_INLINE const bm_series *bm_bus_series(const bm_bus *bus, unsigned role)
+{
+    return &bus->fields[role].series[bus->cycle / 64 - bus->first_word];
+}
+
 /* Of a role that the port has. */
 BM_INLINE uint64_t bm_bus_read(bm_bus *bus, unsigned role)
 {
-    struct bm_field *field = &bus->fields[role];
-    if (field->series) {
-        field->bits = bm_series_at(&field->series[bus->cycle / 64 - bus->first_word], bus->cycle);
-        return field->bytes_a_bit ? (uint64_t)bm_count_ones(field->bits) * field->bytes_a_bit
-                                  : field->bits;
-    }
-    if (BM_UNLIKELY(bus->cycle >= field->until))
+    if (bus->fields[role].series)
+        return bm_series_at(bm_bus_series(bus, role), bus->cycle);
+    if (BM_UNLIKELY(bus->cycle >= bus->fields[role].until))
         bus->read(bus, role);
-    return field->value;
+    return bus->fields[role].value;
 }
 
 BM_INLINE uint64_t bm_bus_field(bm_bus *bus, unsigned role, uint64_t absent)
@@ -203,7 +202,7 @@ BM_INLINE uint64_t bm_bus_steady_until(const bm_bus *bus, unsigned role)
 {
     const struct bm_field *field = &bus->fields[role];
     if (field->series)
-        return bm_series_until(&field->series[bus->cycle / 64 - bus->first_word], bus->cycle);
+        return bm_series_until(bm_bus_series(bus, role), bus->cycle);
     return bm_bus_has(bus, role) ? field->until : UINT64_MAX;
 }
 
@@ -217,10 +216,20 @@ static inline void bm_bus_keep_steady(bm_bus *bus, unsigned role)
     bus->span = BM_MIN(bus->span, until - bus->cycle);
 }
 
-/* The bytes that a role's strobes select; all of them if there are none. */
+/* The bytes that a role's strobes select. */
+BM_INLINE uint32_t bm_bus_strobed_or(bm_bus *bus, unsigned role, uint32_t absent)
+{
+    if (!bm_bus_has(bus, role))
+        return absent;
+    const struct bm_field *field = &bus->fields[role];
+    const uint64_t bits = bm_bus_read(bus, role);
+    return field->series ? bm_count_ones(bits) * field->bytes_a_bit : field->strobed;
+}
+
+/* All of the bus's, if there are none. */
 BM_INLINE uint32_t bm_bus_strobed(bm_bus *bus, unsigned role)
 {
-    return (uint32_t)bm_bus_field(bus, role, bus->width_bytes);
+    return bm_bus_strobed_or(bus, role, bus->width_bytes);
 }
 
 /* The bytes that a role gives as a power of two; the bus's width if there is none. */

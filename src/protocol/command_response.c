@@ -104,7 +104,7 @@ static bool is_write(bm_bus *bus)
 {
     if (bm_bus_has(bus, RNW) && !bm_bus_has(bus, WE))
         return !bm_bus_high(bus, RNW);
-    return bm_bus_has(bus, WE) ? bm_bus_high(bus, WE) : bm_bus_field(bus, WSTRB, 0) != 0;
+    return bm_bus_has(bus, WE) ? bm_bus_high(bus, WE) : bm_bus_strobed_or(bus, WSTRB, 0) != 0;
 }
 
 static uint64_t id_of(bm_bus *bus, unsigned role)
@@ -119,7 +119,7 @@ static void describe(bm_bus *bus, bm_transaction *request)
     const uint32_t bytes = bm_bus_sized(bus, SIZE),
                    width = bus->width_bytes ? bus->width_bytes : bytes;
     const unsigned strobes = request->write && bm_bus_has(bus, WSTRB) ? WSTRB : BE;
-    const uint32_t strobed = (uint32_t)bm_bus_field(bus, strobes, BM_MIN(bytes, width));
+    const uint32_t strobed = bm_bus_strobed_or(bus, strobes, BM_MIN(bytes, width));
     request->address = bm_bus_field(bus, ADDR, BM_UNKNOWN);
     request->id = bm_bus_field(bus, CMD_ID, BM_UNKNOWN);
     request->size = strobed || request->write ? strobed : BM_MIN(bytes, width);

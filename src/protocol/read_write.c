@@ -47,7 +47,7 @@ static bool asks_to_write(bm_bus *bus)
 {
     if (bm_bus_has(bus, WE) || !bm_bus_has(bus, WSTRB))
         return bm_bus_high(bus, WE);
-    const bool asks = bm_bus_read(bus, WSTRB) != 0;
+    const bool asks = bm_bus_strobed(bus, WSTRB) != 0;
     bm_bus_keep_steady(bus, WSTRB);
     return asks;
 }

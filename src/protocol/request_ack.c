@@ -40,7 +40,7 @@ static bool is_write(bm_bus *bus)
 {
     if (bm_bus_has(bus, RNW) && !bm_bus_has(bus, WE))
         return !bm_bus_high(bus, RNW);
-    return bm_bus_has(bus, WE) ? bm_bus_high(bus, WE) : bm_bus_field(bus, WSTRB, 0) != 0;
+    return bm_bus_has(bus, WE) ? bm_bus_high(bus, WE) : bm_bus_strobed_or(bus, WSTRB, 0) != 0;
 }
 
 static void describe(bm_bus *bus, bm_transaction *request)

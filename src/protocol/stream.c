@@ -105,7 +105,7 @@ static void decode_axi_stream(bm_bus *bus)
     if (bus->judges && bm_bus_require_known(bus, (BM_ROLE(KEEP) | BM_ROLE(LAST)) & bus->roles) &&
         bm_bus_has(bus, STRB) && bm_bus_has(bus, KEEP)) {
         bus->span = 1;
-        bm_bus_require(bus, !(bm_bus_read(bus, STRB) & ~bus->fields[KEEP].bits),
+        bm_bus_require(bus, !(bm_bus_read(bus, STRB) & ~bm_bus_read(bus, KEEP)),
                        &strobe_without_keep, STRB, BM_ROLE(KEEP));
     }
     count_beats(bus, bytes, LAST);

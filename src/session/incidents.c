@@ -53,13 +53,6 @@ static bool add_violation(const bm_measurement *m, const bm_measured_port *own, 
     return violation->deed != NULL;
 }
 
-static bool is_marked(const bm_bitmap *bitmap, uint64_t cycle)
-{
-    uint64_t words[BM_BITMAP_WORDS];
-    return bm_bitmap_page(bitmap, cycle / 64 / BM_BITMAP_WORDS, words) &&
-           words[cycle / 64 % BM_BITMAP_WORDS] >> cycle % 64 & 1;
-}
-
 /* A port of a shared bus may see a rule broken by what is really another's traffic. That is taken
  * to be so if another port of the same protocol and clock has a request up in that cycle, or for a
  * slave's breach one under way, or if it happens too often to be a slip. */
@@ -72,7 +65,7 @@ static bool is_anothers(const bm_measurement *m, const bm_measured_port *own,
         const bm_candidate *other = m->ports[i].source;
         is_found = other != own->source && other->protocol == own->source->protocol &&
                    other->clock == own->source->clock &&
-                   is_marked(&m->activity.ports[i].bitmaps[sign], breach->cycle);
+                   bm_bitmap_has(&m->activity.ports[i].bitmaps[sign], breach->cycle);
     }
     return is_found;
 }

@@ -33,8 +33,8 @@ typedef struct {
     BM_VEC(neighbour) ports;
     overlap overlaps[MOST_MASTERS][MOST_PORTS];
     uint64_t dead;
-    page requests[MOST_MASTERS], grants[MOST_MASTERS], owned;
-    bool is_active[MOST_MASTERS]; /* in those pages */
+    const uint64_t *requests[MOST_MASTERS], *grants[MOST_MASTERS]; /* a page of each */
+    page owned;
 } study;
 
 static bm_status find_neighbours(study *s, bm_error *err)
@@ -53,13 +53,13 @@ BM_INLINE void compare_port(study *s, size_t column, size_t page_index)
 {
     neighbour port = s->ports.items[column];
     const bm_bitmap *bitmaps = s->all->ports[port.index].bitmaps;
-    page offering, busy, beats, written;
-    bm_bitmap_page(&bitmaps[BM_OFFERING], page_index, offering);
-    bm_bitmap_page(&bitmaps[BM_BUSY], page_index, busy);
-    bm_bitmap_page(&bitmaps[BM_READ_BEATS], page_index, beats);
-    bm_bitmap_page(&bitmaps[BM_WRITE_BEATS], page_index, written);
+    const uint64_t *offering = bm_bitmap_page(&bitmaps[BM_OFFERING], page_index);
+    const uint64_t *busy = bm_bitmap_page(&bitmaps[BM_BUSY], page_index);
+    const uint64_t *read = bm_bitmap_page(&bitmaps[BM_READ_BEATS], page_index);
+    const uint64_t *written = bm_bitmap_page(&bitmaps[BM_WRITE_BEATS], page_index);
+    page beats;
     for (size_t w = 0; w < BM_BITMAP_WORDS; w++) {
-        beats[w] |= written[w];
+        beats[w] = read[w] | written[w];
         port.offering += bm_count_ones(offering[w]);
         port.busy += bm_count_ones(busy[w]);
         port.beats += bm_count_ones(beats[w]);
@@ -67,7 +67,7 @@ BM_INLINE void compare_port(study *s, size_t column, size_t page_index)
     }
     s->ports.items[column] = port;
     for (size_t master = 0; master < s->arbiter->master_count; master++) {
-        if (!s->is_active[master])
+        if (s->requests[master] == bm_empty_page && s->grants[master] == bm_empty_page)
             continue;
         overlap both = s->overlaps[master][column];
         for (size_t w = 0; w < BM_BITMAP_WORDS; w++) {
@@ -84,17 +84,18 @@ BM_INLINE void compare_port(study *s, size_t column, size_t page_index)
 
 BM_INLINE void compare_page(study *s, size_t page_index)
 {
-    page requested = {0};
-    memset(s->owned, 0, sizeof s->owned);
+    page requested = {0}, owned = {0};
     for (size_t master = 0; master < s->arbiter->master_count; master++) {
         const bm_master_activity *lines = &s->activity->masters[master];
-        s->is_active[master] = bm_bitmap_page(&lines->request, page_index, s->requests[master]);
-        s->is_active[master] |= bm_bitmap_page(&lines->grant, page_index, s->grants[master]);
+        const uint64_t *requests = s->requests[master] =
+            bm_bitmap_page(&lines->request, page_index);
+        const uint64_t *grants = s->grants[master] = bm_bitmap_page(&lines->grant, page_index);
         for (size_t w = 0; w < BM_BITMAP_WORDS; w++) {
-            requested[w] |= s->requests[master][w];
-            s->owned[w] |= s->grants[master][w];
+            requested[w] |= requests[w];
+            owned[w] |= grants[w];
         }
     }
+    memcpy(s->owned, owned, sizeof owned);
     for (size_t w = 0; w < BM_BITMAP_WORDS; w++)
         s->dead += bm_count_ones(requested[w] & ~s->owned[w]);
     for (size_t column = 0; column < s->ports.count; column++)

@@ -46,17 +46,17 @@ static bm_status list_members(finder *f, bm_error *err)
     return BM_OK;
 }
 
-static uint64_t count_overlap(const bm_port_activity *waiter, const bm_port_activity *mover)
+BM_PER_CPU static uint64_t count_overlap(const bm_port_activity *waiter,
+                                         const bm_port_activity *mover)
 {
     uint64_t cycles = 0;
-    uint64_t busy[BM_BITMAP_WORDS], moving[BM_BITMAP_WORDS];
-    uint64_t read[BM_BITMAP_WORDS], written[BM_BITMAP_WORDS];
     for (size_t page = 0; page < waiter->bitmaps[BM_BUSY].pages.count; page++) {
-        if (!bm_bitmap_page(&waiter->bitmaps[BM_BUSY], page, busy))
+        const uint64_t *busy = bm_bitmap_page(&waiter->bitmaps[BM_BUSY], page);
+        if (busy == bm_empty_page)
             continue;
-        bm_bitmap_page(&waiter->bitmaps[BM_MOVING], page, moving);
-        bm_bitmap_page(&mover->bitmaps[BM_READ_BEATS], page, read);
-        bm_bitmap_page(&mover->bitmaps[BM_WRITE_BEATS], page, written);
+        const uint64_t *moving = bm_bitmap_page(&waiter->bitmaps[BM_MOVING], page);
+        const uint64_t *read = bm_bitmap_page(&mover->bitmaps[BM_READ_BEATS], page);
+        const uint64_t *written = bm_bitmap_page(&mover->bitmaps[BM_WRITE_BEATS], page);
         for (size_t w = 0; w < BM_BITMAP_WORDS; w++)
             cycles += bm_count_ones(busy[w] & ~moving[w] & (read[w] | written[w]));
     }

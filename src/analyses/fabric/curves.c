@@ -36,13 +36,12 @@ bool bm_packet_next(bm_packet_reader *r, bm_packet *packet)
 /* The first cycle that is set in `bitmap` and not in `less`, or the last; BM_UNKNOWN for none. */
 static uint64_t outermost(const bm_bitmap *bitmap, const bm_bitmap *less, bool is_last)
 {
-    uint64_t words[BM_BITMAP_WORDS], holes[BM_BITMAP_WORDS] = {0};
     for (size_t i = 0; i < bitmap->pages.count; i++) {
         const size_t page = is_last ? bitmap->pages.count - 1 - i : i;
-        if (!bm_bitmap_page(bitmap, page, words))
+        const uint64_t *words = bm_bitmap_page(bitmap, page);
+        if (words == bm_empty_page)
             continue;
-        if (less)
-            bm_bitmap_page(less, page, holes);
+        const uint64_t *holes = less ? bm_bitmap_page(less, page) : bm_empty_page;
         for (size_t j = 0; j < BM_BITMAP_WORDS; j++) {
             const size_t at = is_last ? BM_BITMAP_WORDS - 1 - j : j;
             const uint64_t word = words[at] & ~holes[at];
@@ -93,14 +92,14 @@ static void choose_moments(bm_curves *c, const bm_vertex *node, size_t share)
 static void count_up(const bm_curves *c, const bm_vertex *node, size_t which, uint64_t *counts)
 {
     const bm_bitmap *bitmap = &node->activity->bitmaps[which];
-    uint64_t words[BM_BITMAP_WORDS], count = 0, word = 0;
-    bm_bitmap_page(bitmap, 0, words);
+    const uint64_t *words = bm_bitmap_page(bitmap, 0);
+    uint64_t count = 0, word = 0;
     for (size_t i = 0; i < c->moment_count; i++) {
         const uint64_t to = bm_cycles_from(node->activity->clock, c->moments[i] + 1);
         while (word < to / 64) {
             count += bm_count_ones(words[word++ % BM_BITMAP_WORDS]);
             while (word % BM_BITMAP_WORDS == 0 &&
-                   !bm_bitmap_page(bitmap, word / BM_BITMAP_WORDS, words) &&
+                   (words = bm_bitmap_page(bitmap, word / BM_BITMAP_WORDS)) == bm_empty_page &&
                    word + BM_BITMAP_WORDS <= to / 64)
                 word += BM_BITMAP_WORDS;
         }

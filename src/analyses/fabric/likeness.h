@@ -63,7 +63,7 @@ BM_INLINE bm_search bm_search_start(const bm_sweep *sweep, uint32_t from, uint32
                                     const bm_passage *child, uint64_t earlier)
 {
     const bm_window *window = &sweep->windows[from], *home = &sweep->windows[to];
-    const uint64_t oldest = window->loaded - BM_MIN(window->loaded, window->mask + 1);
+    const uint64_t oldest = window->loaded - BM_MIN(window->loaded, window->reach);
     uint64_t first = window->next;
     while (first > oldest && bm_window_at(window, first - 1)->end >= child->end)
         first--;

@@ -2,6 +2,8 @@
 
 #include "model/log_rows.h"
 
+#include <stdlib.h>
+
 enum { ALL_WINDOWS = 1 << 16, SMALLEST_WINDOW = 64, LARGEST_WINDOW = 4096 };
 enum { MOST_OPEN = 64, HABIT_FORMING = 512, AHEAD = 4 };
 
@@ -148,21 +150,23 @@ BM_INLINE void convert(bm_window *window, bm_transaction *t, bm_passage *passage
     passage->is_counted = passage->is_completed && t->end >= log->from && t->end < log->to &&
                           (!window->busy || is_busy(window->busy, t->end));
     passage->awaits_slave = t->outcome == BM_OUTCOME_OPEN && t->owes == BM_SLAVE_TO_RESPOND;
+}
+
+BM_INLINE void unmatch(bm_passage *passage)
+{
     passage->route = passage->edge = BM_NONE;
     passage->parent = passage->first_child = passage->last_child = passage->served = BM_UNKNOWN;
 }
 
 /* Those that have no later one that started earlier form a stack, through `to_waiting`. */
-BM_PER_CPU static void load(bm_window *window)
+BM_PER_CPU static void read_next(bm_window *window)
 {
+    const uint64_t index = window->reader.index;
     bm_transaction t;
-    if (window->loaded == window->ended)
-        return;
     bm_log_take(&window->reader, &t);
-    const uint64_t index = window->loaded++;
     bm_passage *passage = &window->ring[index & window->mask];
     convert(window, &t, passage);
-    for (uint64_t back = 1; back <= BM_MIN(index, window->mask);) {
+    for (uint64_t back = 1; back <= BM_MIN(index, window->reach - 1);) {
         bm_passage *before = &window->ring[(index - back) & window->mask];
         if (before->start <= passage->start) {
             passage->to_waiting = (uint16_t)back;
@@ -171,6 +175,15 @@ BM_PER_CPU static void load(bm_window *window)
         before->to_earlier = (uint16_t)back;
         back += before->to_waiting ? before->to_waiting : LARGEST_WINDOW;
     }
+}
+
+BM_INLINE void load(bm_window *window)
+{
+    if (window->loaded == window->ended)
+        return;
+    if (window->loaded == window->reader.index)
+        read_next(window);
+    unmatch(&window->ring[window->loaded++ & window->mask]);
 }
 
 static uint64_t count_ended(const bm_port_log *log)
@@ -189,23 +202,33 @@ bm_status bm_sweep_start(bm_sweep *sweep, const bm_graph *graph, bm_error *err)
     sweep->ranked = BM_NEW(&sweep->arena, bm_window *, graph->node_count);
     sweep->losers = BM_NEW(&sweep->arena, bm_entrant, graph->node_count);
     BM_NEED(sweep->windows && sweep->ranked && sweep->losers, err);
-    uint64_t ports = 0;
-    for (uint32_t i = 0; i < graph->node_count; i++)
-        ports += graph->nodes[i].is_mapped;
+    uint64_t ports = 0, transactions = 0, reach = LARGEST_WINDOW;
+    for (const bm_vertex *node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
+        ports += node->is_mapped;
+        transactions += node->is_mapped ? node->log->count : 0;
+    }
+    while (reach > SMALLEST_WINDOW && reach * ports > ALL_WINDOWS)
+        reach /= 2;
+    const bool has_all = transactions <= ALL_WINDOWS;
+    sweep->rings = bm_pages_new((has_all ? ALL_WINDOWS : reach * ports) * sizeof(bm_passage));
+    BM_NEED(sweep->rings.bytes, err);
+    bm_passage *ring = (void *)sweep->rings.bytes;
     for (uint32_t i = 0; i < graph->node_count; i++) {
         const bm_vertex *node = &graph->nodes[i];
         if (!node->is_mapped)
             continue;
-        uint64_t size = LARGEST_WINDOW;
-        while (size > SMALLEST_WINDOW && size * ports > ALL_WINDOWS)
-            size /= 2;
-        bm_window *window = &sweep->windows[i];
-        *window = (bm_window){i, habits_of(node), .mask = size - 1, .ended = count_ended(node->log),
-                              .is_in_lockstep = node->port->pacing == BM_IN_LOCKSTEP};
-        sweep->ranked[sweep->count++] = window;
-        window->ring = BM_NEW(&sweep->arena, bm_passage, BM_MIN(size, window->ended + 1));
-        window->open = BM_NEW(&sweep->arena, bm_passage, node->log->count - window->ended + 1);
-        BM_NEED(window->ring && window->open, err);
+        bm_window *window = sweep->ranked[sweep->count++] = &sweep->windows[i];
+        *window = (bm_window){i,
+                              habits_of(node),
+                              .is_in_lockstep = node->port->pacing == BM_IN_LOCKSTEP,
+                              .ring = ring,
+                              .mask = (has_all ? ALL_WINDOWS : reach) - 1,
+                              .reach = reach,
+                              .ended = count_ended(node->log)};
+        ring += BM_MIN(window->mask + 1, window->ended);
+        BM_NEED(window->open =
+                    BM_NEW(&sweep->arena, bm_passage, node->log->count - window->ended + 1),
+                err);
         BM_NEED(!graph->result->condition || (window->busy = BM_NEW(&sweep->arena, busy_runs, 1)),
                 err);
     }
@@ -214,6 +237,7 @@ bm_status bm_sweep_start(bm_sweep *sweep, const bm_graph *graph, bm_error *err)
 
 void bm_sweep_free(bm_sweep *sweep)
 {
+    free(sweep->rings.block);
     bm_arena_free(&sweep->arena);
 }
 
@@ -221,9 +245,13 @@ BM_INLINE bm_entrant entrant_of(const bm_window *window)
 {
     if (BM_UNLIKELY(window->next == window->reader.port->count))
         return (bm_entrant){exhausted, window->rank};
-    BM_PREFETCH(&window->ring[(window->next + AHEAD) & window->mask].end);
-    BM_PREFETCH(&window->ring[(window->next + AHEAD) & window->mask].route);
-    const uint64_t end = bm_window_at(window, window->next)->end;
+    if (BM_UNLIKELY(window->next >= window->ended))
+        return (bm_entrant){still_open, window->rank};
+    const bm_passage *ahead =
+        &window->ring[BM_MIN(window->next + AHEAD, window->loaded - 1) & window->mask];
+    BM_PREFETCH(&ahead->end);
+    BM_PREFETCH(&ahead->route);
+    const uint64_t end = window->ring[window->next & window->mask].end;
     return (bm_entrant){BM_MIN(end, still_open), window->rank};
 }
 
@@ -263,11 +291,8 @@ BM_INLINE bm_entrant replay(const bm_sweep *sweep, const bm_window *window)
     return own;
 }
 
-static void rewind_window(const bm_sweep *sweep, bm_window *window)
+static void start_reading(const bm_vertex *node, bm_window *window)
 {
-    const bm_vertex *node = &sweep->graph->nodes[window->node];
-    window->depth = node->depth;
-    window->counts_words = sweep->counts_words && window->habits.may_count_words;
     const unsigned bits = window->habits.address_bits +
                           (window->counts_words ? BM_HIGHEST_BIT(window->habits.word) : 0);
     window->kept_bits = bm_low_bits(BM_MIN(bits, BM_PAGE_BITS));
@@ -279,8 +304,23 @@ static void rewind_window(const bm_sweep *sweep, bm_window *window)
         *window->busy = (busy_runs){.reader.bitmap = &node->activity->bitmaps[BM_BUSY]};
     window->next_page = 0;
     window->steady = (bm_steady_cycles){0};
+}
+
+/* A ring that has lost nothing is not filled again. */
+static void rewind_window(const bm_sweep *sweep, bm_window *window)
+{
+    const bm_vertex *node = &sweep->graph->nodes[window->node];
+    const bool counts_words = sweep->counts_words && window->habits.may_count_words;
+    const bool is_kept = window->reader.port && window->reader.index <= window->mask + 1 &&
+                         counts_words == window->counts_words;
+    window->depth = node->depth;
+    window->counts_words = counts_words;
+    if (!is_kept)
+        start_reading(node, window);
+    for (uint64_t i = window->ended; i < node->log->count; i++)
+        unmatch(bm_window_at(window, i));
     window->next = window->loaded = window->last_end[0] = window->last_end[1] = 0;
-    while (window->loaded < BM_MIN(window->mask / 2, window->ended))
+    while (window->loaded < BM_MIN((window->reach - 1) / 2, window->ended))
         load(window);
 }
 

@@ -4,6 +4,7 @@
 #define BM_ANALYSES_FABRIC_SWEEP_H
 
 #include "analyses/fabric/graph.h"
+#include "base/pages.h"
 
 /* A transaction, in terms that are the same on every port: ticks, and addresses of bytes. */
 typedef struct {
@@ -56,8 +57,9 @@ typedef struct {
     bm_steady_cycles steady;   /* of a page of its clock */
     size_t next_page;
     bm_passage *ring;
-    uint64_t mask;
-    uint64_t next, loaded; /* indexes: of the one that comes next, and past the last in the ring */
+    uint64_t mask;         /* of an index, for its place in the ring */
+    uint64_t reach;        /* how many may be looked at; the ring of a short log has more */
+    uint64_t next, loaded; /* indexes: of the one that comes next, and past the last in reach */
     uint64_t ended;        /* those from here on never end; they are in `open` from the start */
     bm_passage *open;
     uint64_t last_end[BM_DIRECTIONS]; /* on each channel */
@@ -72,6 +74,7 @@ typedef struct {
     const bm_graph *graph;
     bool counts_words; /* in the ports that may */
     bm_arena arena;
+    bm_pages rings;
     bm_window *windows; /* one for each node; empty unless it is memory-mapped */
     bm_window **ranked; /* those that are not empty */
     bm_entrant *losers;
@@ -106,7 +109,7 @@ static inline bm_passage *bm_window_at(const bm_window *window, uint64_t index)
 {
     if (index >= window->ended)
         return &window->open[index - window->ended];
-    return window->loaded - index - 1 <= window->mask ? &window->ring[index & window->mask] : NULL;
+    return window->loaded - index - 1 < window->reach ? &window->ring[index & window->mask] : NULL;
 }
 
 static inline bm_passage *bm_sweep_at(const bm_sweep *sweep, bm_ref ref)

@@ -58,7 +58,7 @@ bool bm_details_start(const bm_breakdown *b, bm_port *port)
     return fits;
 }
 
-static bool add_latency(bm_flow_detail *detail, const bm_transaction *t)
+BM_INLINE bool add_latency(bm_flow_detail *detail, const bm_transaction *t)
 {
     const uint64_t latency = bm_transaction_latency(t);
     const uint64_t accept = t->accepted - t->start;
@@ -67,7 +67,7 @@ static bool add_latency(bm_flow_detail *detail, const bm_transaction *t)
     detail->parts.response += response;
     detail->parts.backpressure += t->backpressure;
     detail->parts.transfer += latency - accept - response - t->backpressure;
-    return bm_histogram_add(&detail->latencies, latency, 1);
+    return bm_histogram_add_one(&detail->latencies, latency);
 }
 
 static bool add_by_id(bm_flow_detail *detail, bm_map *rows, uint64_t id, const bm_flow *flow)
@@ -76,7 +76,7 @@ static bool add_by_id(bm_flow_detail *detail, bm_map *rows, uint64_t id, const b
     if (!row || (*row == BM_NONE && !BM_PUSH(detail->by_id, (bm_traffic){.id = id})))
         return false;
     *row = BM_MIN(*row, (uint32_t)detail->by_id.count - 1);
-    bm_flow_add(&detail->by_id.items[*row].flow, flow);
+    bm_flow_add_one(&detail->by_id.items[*row].flow, flow);
     return true;
 }
 
@@ -91,7 +91,7 @@ static uint64_t add_by_range(const bm_range_node *nodes, size_t count, bm_traffi
     const uint64_t above = add_by_range(root + 1, (count - 1) / 2, rows, address, flow);
     if (address < root->first || address > root->last)
         return BM_MIN(below, above);
-    bm_flow_add(&rows[root->row].flow, flow);
+    bm_flow_add_one(&rows[root->row].flow, flow);
     return BM_MIN(root->row, BM_MIN(below, above));
 }
 
@@ -119,16 +119,18 @@ static bm_status add_to_group(const bm_breakdown *b, bm_flow_detail *detail, bm_
         *row = (uint32_t)detail->groups.count - 1;
     }
     bm_group *group = &detail->groups.items[*row];
-    bm_flow_add(&group->flow, flow);
+    bm_flow_add_one(&group->flow, flow);
     return add_latency(&group->details[t->write], t) ? BM_OK : BM_ERR_MEMORY;
 }
 
 bm_status bm_details_add(const bm_breakdown *b, bm_flow_detail *detail, bm_detail_rows *rows,
                          const bm_transaction *t, const bm_flow *flow, const uint64_t *extras)
 {
+    const size_t ranges = detail->by_range.count;
     const uint64_t range =
-        add_by_range(b->tree, detail->by_range.count, detail->by_range.items, t->address, flow);
-    if (!add_latency(detail, t) || !bm_histogram_add(&detail->burst_beats, t->beats, 1) ||
+        ranges ? add_by_range(b->tree, ranges, detail->by_range.items, t->address, flow)
+               : BM_UNKNOWN;
+    if (!add_latency(detail, t) || !bm_histogram_add_one(&detail->burst_beats, t->beats) ||
         (t->id != BM_UNKNOWN && !add_by_id(detail, &rows->by_id[t->write], t->id, flow)))
         return BM_ERR_MEMORY;
     if (b->key_count == 0)

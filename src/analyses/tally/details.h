@@ -54,4 +54,17 @@ BM_MUST_CHECK bm_status bm_details_add(const bm_breakdown *breakdown, bm_flow_de
 void bm_details_finish(bm_port *port);
 void bm_detail_rows_free(bm_detail_rows *rows);
 
+/* As bm_flow_add, for the flow of one transaction. */
+BM_INLINE void bm_flow_add_one(bm_flow *sum, const bm_flow *one)
+{
+    const uint64_t latency = one->latency_sum,
+                   least = sum->transactions++ ? sum->latency_min : latency;
+    sum->beats += one->beats;
+    bm_count_add(&sum->bytes, one->bytes);
+    sum->errors += one->errors;
+    sum->latency_min = BM_MIN(least, latency);
+    sum->latency_max = BM_MAX(sum->latency_max, latency);
+    bm_count_add(&sum->latency_sum, latency);
+}
+
 #endif

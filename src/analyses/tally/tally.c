@@ -65,7 +65,7 @@ static bm_status add_completed(bm_tally *tally, uint32_t phase, const bm_transac
     bm_port *port = tally->job.port;
     const uint64_t latency = bm_transaction_latency(t);
     bm_flow flow = {1, 0, 0, bm_response_is_error(t->response), latency, latency, latency};
-    bm_flow_add(&tally->stretch.flows[t->write], &flow); /* its beats count where they fell */
+    bm_flow_add_one(&tally->stretch.flows[t->write], &flow); /* its beats count where they fell */
     flow.beats = t->beats;
     flow.bytes = t->bytes;
 

@@ -127,10 +127,10 @@ BM_INLINE uint64_t read_bytes(const bm_bus *bus, const bm_transaction *read)
 {
     if (!read)
         return bus->width_bytes;
-    const bool is_cut = (read->beats == 0 || read->burst == BM_FIXED) &&
-                        bus->roles & (BURST_ROLES | BM_ROLE(ARSIZE)) && bm_bus_has(bus, ARADDR) &&
-                        read->size;
-    return read->size - (is_cut ? bm_remainder(read->address, read->size) : 0);
+    if (!(bus->roles & (BURST_ROLES | BM_ROLE(ARSIZE))) || !bm_bus_has(bus, ARADDR) || !read->size)
+        return read->size;
+    const bool is_cut = (read->beats == 0) | (read->burst == BM_FIXED);
+    return read->size - is_cut * bm_remainder(read->address, read->size);
 }
 
 static void return_atomic_beat(bm_bus *bus, bm_axi_atomic *atomic)
@@ -238,7 +238,7 @@ BM_INLINE void watch_response(bm_bus *bus, const cycles *c, unsigned direction)
     bus->stalled_since[direction] = c->now & c->valid[R + direction] ? bus->cycle + 1 : 0;
 }
 
-/* Decodes one cycle, and takes it out of each channel's stops. Only the last marks are levels. */
+/* It may take later cycles out of the stops of W and R. Only the last marks are set as levels. */
 BM_INLINE void decode_cycle(bm_bus *bus, const cycles *c, uint64_t stops[CHANNELS])
 {
     const bm_cycle_word *word = c->word;
@@ -266,9 +266,6 @@ BM_INLINE void decode_cycle(bm_bus *bus, const cycles *c, uint64_t stops[CHANNEL
         answer_write(bus, c);
     else if (now & stops[B])
         watch_response(bus, c, BM_WRITE);
-    BM_UNROLL
-    for (unsigned channel = 0; channel < CHANNELS; channel++)
-        stops[channel] &= ~now;
 }
 
 /* A sender's pause lasts through the cycle in which it ends. */
@@ -281,8 +278,12 @@ BM_INLINE void decode_stops(bm_bus *bus, cycles *c, uint64_t stops[CHANNELS])
         were_paused[way] = (bus->lasting_bins & bm_bin_bit(way, BM_BIN_PAUSED)) != 0;
         word->ways[way].paused = -were_paused[way];
     }
-    while ((c->now = bm_first_bit(stops[AR] | stops[AW] | stops[W] | stops[R] | stops[B])))
+    const uint64_t fixed = stops[AR] | stops[AW] | stops[B];
+    for (uint64_t left = fixed | stops[W] | stops[R]; left;
+         left &= (left - 1) & (fixed | stops[W] | stops[R])) {
+        c->now = bm_first_bit(left);
         decode_cycle(bus, c, stops);
+    }
     BM_UNROLL
     for (unsigned way = 0; way < BM_DIRECTIONS; way++) {
         const uint64_t paused = word->ways[way].paused;

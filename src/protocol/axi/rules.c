@@ -61,7 +61,7 @@ static bool is_power_of_two(uint64_t value)
     return (value & (value - 1)) == 0;
 }
 
-static bm_roles shape_of(const bm_axi_half *own)
+BM_INLINE bm_roles shape_of(const bm_axi_half *own)
 {
     return BM_ROLE(own->id) | BM_ROLE(own->address) | BM_ROLE(own->length) | BM_ROLE(own->size) |
            BM_ROLE(own->burst);
@@ -92,9 +92,8 @@ BM_INLINE void judge_burst(bm_bus *bus, const bm_axi_half *own, const bm_transac
                        &exclusive_shape, own->lock, shape);
 }
 
-BM_PER_CPU void bm_axi_judge_request(bm_bus *bus, const bm_transaction *request)
+BM_INLINE void judge_request(bm_bus *bus, const bm_axi_half *own, const bm_transaction *request)
 {
-    const bm_axi_half *own = &halves[request->write];
     const uint64_t cache = bm_bus_field(bus, own->cache, 0);
     bm_bus_require(bus, cache & 2 || !(cache & 12), &cache_reserved, own->cache, 0);
     if (!bm_bus_require_known(bus, shape_of(own) & bus->roles) || !request->size)
@@ -105,6 +104,14 @@ BM_PER_CPU void bm_axi_judge_request(bm_bus *bus, const bm_transaction *request)
                        shape_of(own));
     if (bus->roles & BURST_ROLES && is_power_of_two(request->size))
         judge_burst(bus, own, request);
+}
+
+BM_PER_CPU void bm_axi_judge_request(bm_bus *bus, const bm_transaction *request)
+{
+    if (request->write)
+        judge_request(bus, &halves[BM_WRITE], request);
+    else
+        judge_request(bus, &halves[BM_READ], request);
 }
 
 /* A3.4.1. */
@@ -136,13 +143,14 @@ BM_INLINE void judge_last(bm_bus *bus, unsigned role, bool is_marked, uint32_t b
                                is_marked ? &last_early : &last_missing, role, 0);
 }
 
-void bm_axi_judge_write_beat(bm_bus *bus, const bm_axi_write *own, const bm_transaction *write)
+BM_PER_CPU void bm_axi_judge_write_beat(bm_bus *bus, const bm_axi_write *own,
+                                        const bm_transaction *write)
 {
     if (!bm_bus_require_known(bus, (BM_ROLE(WSTRB) | BM_ROLE(WLAST)) & bus->roles))
         return;
     judge_last(bus, WLAST, bm_bus_high(bus, WLAST), own->beats + 1, own->length);
-    if (write && own->beats < own->length)
-        judge_strobes(bus, write, own->beats, bus->fields[WSTRB].bits);
+    if (write && own->beats < own->length && bm_axi_has_lanes(bus, write))
+        judge_strobes(bus, write, own->beats, bm_bus_field(bus, WSTRB, 0));
 }
 
 void bm_axi_judge_early_data(bm_bus *bus, const bm_axi_write *own, const bm_transaction *write)
@@ -155,19 +163,28 @@ void bm_axi_judge_early_data(bm_bus *bus, const bm_axi_write *own, const bm_tran
     bus->passed_roles = 0;
 }
 
-void bm_axi_judge_response(bm_bus *bus, const bm_transaction *request, bm_response response)
+BM_INLINE void judge_response(bm_bus *bus, bool write, const bm_transaction *request,
+                              bm_response response)
 {
-    const bm_axi_half *own = &halves[request->write];
+    const bm_axi_half *own = &halves[write];
     const bm_roles marks =
-        BM_ROLE(own->response_id) | BM_ROLE(own->response) | (request->write ? 0 : BM_ROLE(RLAST));
+        BM_ROLE(own->response_id) | BM_ROLE(own->response) | (write ? 0 : BM_ROLE(RLAST));
     if (!bm_bus_require_known(bus, marks & bus->roles))
         return;
     if (response == BM_EXOKAY && (bm_bus_has(bus, own->lock) || !(bus->roles & BURST_ROLES)))
-        bm_bus_require_of_pair(bus, request->write, request->is_exclusive, &exokay_unasked,
-                               own->response, BM_ROLE(own->response_id));
-    if (request->write)
+        bm_bus_require_of_pair(bus, write, request->is_exclusive, &exokay_unasked, own->response,
+                               BM_ROLE(own->response_id));
+    if (write)
         bm_bus_require_of_pair(bus, BM_WRITE, bm_axi_has_data(bus, request), &bm_response_early,
                                BVALID, marks);
     else if (!request->is_dataless)
         judge_last(bus, RLAST, bm_bus_high(bus, RLAST), request->beats + 1, request->length);
+}
+
+void bm_axi_judge_response(bm_bus *bus, const bm_transaction *request, bm_response response)
+{
+    if (request->write)
+        judge_response(bus, true, request, response);
+    else
+        judge_response(bus, false, request, response);
 }

@@ -98,7 +98,7 @@ BM_INLINE bm_axi_write *burst_of_beat(bm_bus *bus, bm_axi_state *state)
     if (own) {
         own->id = id;
         own->first = bus->cycle;
-        own->first_strobes = bus->fields[WSTRB].bits;
+        own->first_strobes = bm_bus_field(bus, WSTRB, 0);
     }
     return own;
 }
