@@ -14,6 +14,7 @@ void bm_workspaces_free(bm_workspace *rooms[BM_MAX_THREADS])
     for (size_t i = 0; i < BM_MAX_THREADS; i++) {
         free(rooms[i] ? rooms[i]->ended.items : NULL);
         free(rooms[i]);
+        rooms[i] = NULL;
     }
 }
 

@@ -8,16 +8,17 @@
 
 #include <stdlib.h>
 
-/* One pass over the spool, with each thread's room. */
+/* One pass over the spool. */
 typedef struct {
     bm_measurement *m;
     BM_VEC(bm_pass_item) items;
     bm_u32s buses; /* of each item: a port, or the count of ports plus an arbiter */
-    bm_workspace *rooms[BM_MAX_THREADS];
+    bm_job *beside;
+    void *context;
 } measuring;
 
 static bm_status run_pass(measuring *p, bm_status (*visit)(void *, bm_visit *, bm_error *),
-                          bm_job *beside, bm_error *err)
+                          bm_error *err)
 {
     const bm_discovery *discovery = p->m->discovery;
     const bm_pass all = {&discovery->wave->spool,
@@ -27,7 +28,7 @@ static bm_status run_pass(measuring *p, bm_status (*visit)(void *, bm_visit *, b
                          p->items.count,
                          visit,
                          p};
-    return bm_pass_run_beside(&all, beside, p->m->context, err);
+    return bm_pass_run_beside(&all, p->beside, p->context, err);
 }
 
 static bm_status time_block(void *context, bm_visit *visit, bm_error *err)
@@ -37,11 +38,11 @@ static bm_status time_block(void *context, bm_visit *visit, bm_error *err)
     return bm_cycles_add_block(cycles, visit, err);
 }
 
-static bm_status plan_clocks(measuring *p, bm_candidate *const *buses, size_t count, bm_error *err)
+static bm_status plan_clocks(measuring *p, bm_error *err)
 {
     bm_measurement *m = p->m;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t clock = buses[i]->clock;
+    for (size_t i = 0; i < m->discovery->distinct.count; i++) {
+        const uint32_t clock = m->discovery->distinct.items[i]->clock;
         if (m->clocks[clock].count > 0)
             continue;
         const bm_clock *found = &m->discovery->clocks.items[clock];
@@ -54,7 +55,7 @@ static bm_status plan_clocks(measuring *p, bm_candidate *const *buses, size_t co
         else
             BM_NEED(BM_PUSH(p->items, (bm_pass_item){clock, 1}), err);
     }
-    BM_TRY(run_pass(p, time_block, NULL, err));
+    BM_TRY(run_pass(p, time_block, err));
     BM_TRY(bm_store_seal(m->time_store, err));
     for (size_t clock = 0; clock < m->discovery->clocks.count; clock++)
         if (m->clocks[clock].count > 0)
@@ -210,7 +211,7 @@ static bm_status measure_block(void *context, bm_visit *visit, bm_error *err)
 {
     measuring *p = context;
     bm_measurement *m = p->m;
-    bm_workspace *room = bm_workspace_of(p->rooms, visit);
+    bm_workspace *room = bm_workspace_of(m->rooms, visit);
     BM_NEED(room, err);
     const size_t bus = p->buses.items[visit->item];
     if (bus >= m->port_count)
@@ -224,14 +225,13 @@ static bool is_outer_port(const bm_candidate *source)
 }
 
 /* A pass for the outer ports, or one for the rest. */
-static bm_status measure_some(measuring *p, bm_candidate *const *buses, size_t count, bool outer,
-                              bm_error *err)
+static bm_status measure_some(measuring *p, bool outer, bm_error *err)
 {
     bm_measurement *m = p->m;
     p->items.count = p->buses.count = 0;
     uint32_t port = 0, arbiter = (uint32_t)m->port_count;
-    for (size_t i = 0; i < count; i++) {
-        const bm_candidate *source = buses[i];
+    for (size_t i = 0; i < m->discovery->distinct.count; i++) {
+        const bm_candidate *source = m->discovery->distinct.items[i];
         const uint32_t bus = source->protocol ? port++ : arbiter++;
         if (is_outer_port(source) != outer || is_skipped(m, source))
             continue;
@@ -240,7 +240,7 @@ static bm_status measure_some(measuring *p, bm_candidate *const *buses, size_t c
             item.cost += bm_pass_cost(&m->discovery->wave->spool, source->signals[j].bits);
         BM_NEED(BM_PUSH(p->items, item) && BM_PUSH(p->buses, bus), err);
     }
-    BM_TRY(run_pass(p, measure_block, outer ? NULL : m->after_outer_ports, err));
+    BM_TRY(run_pass(p, measure_block, err));
     for (size_t i = 0; i < m->port_count; i++) {
         if (is_outer_port(m->ports[i].source) != outer)
             continue;
@@ -263,16 +263,23 @@ static bm_status survey(bm_measurement *m, bm_error *err)
     return bm_survey_ports(&recording, decoders, count, err);
 }
 
-static bm_status measure_all(measuring *p, bm_candidate *const *buses, size_t count, bm_error *err)
+static bm_status measure_outer_ports(measuring *p, bm_error *err)
 {
     bm_measurement *m = p->m;
-    for (size_t i = 0; i < count; i++)
-        BM_TRY((buses[i]->protocol ? add_port : add_arbiter)(m, buses[i], err));
+    const bm_candidate_list *buses = &m->discovery->distinct;
+    BM_TRY(plan_clocks(p, err));
+    for (size_t i = 0; i < buses->count; i++)
+        BM_TRY((buses->items[i]->protocol ? add_port : add_arbiter)(m, buses->items[i], err));
     BM_TRY(survey(m, err));
-    BM_TRY(measure_some(p, buses, count, true, err));
+    BM_TRY(measure_some(p, true, err));
     BM_TRY(bm_log_seal(&m->log, err));
-    BM_TRY(bm_store_seal(m->bitmap_store, err));
-    BM_TRY(measure_some(p, buses, count, false, err));
+    return bm_store_seal(m->bitmap_store, err);
+}
+
+static bm_status measure_the_rest(measuring *p, bm_error *err)
+{
+    bm_measurement *m = p->m;
+    BM_TRY(measure_some(p, false, err));
     for (size_t i = 0; i < m->arbiter_count; i++)
         BM_TRY(bm_arbiter_meter_finish(&m->arbiters[i], err));
     return bm_store_seal(m->arbiter_store, err);
@@ -300,19 +307,29 @@ static bool allocate(bm_measurement *m, size_t ports, size_t arbiters)
            BM_RESERVE(m->result->ports, ports) && BM_RESERVE(m->result->arbiters, arbiters);
 }
 
-bm_status bm_measure(bm_measurement *m, bm_candidate *const *buses, size_t count, bm_error *err)
+static bm_status run(measuring p, bm_status (*steps)(measuring *, bm_error *), bm_error *err)
 {
-    size_t ports = 0;
-    for (size_t i = 0; i < count; i++)
-        ports += buses[i]->protocol != NULL;
-    BM_NEED(allocate(m, ports, count - ports), err);
-    measuring p = {.m = m};
-    bm_status status = plan_clocks(&p, buses, count, err);
-    if (status == BM_OK)
-        status = measure_all(&p, buses, count, err);
+    const bm_status status = steps(&p, err);
     free(p.items.items);
     free(p.buses.items);
-    bm_workspaces_free(p.rooms);
+    return status;
+}
+
+bm_status bm_measure_outer_ports(bm_measurement *m, bm_error *err)
+{
+    const bm_candidate_list *buses = &m->discovery->distinct;
+    size_t ports = 0;
+    for (size_t i = 0; i < buses->count; i++)
+        ports += buses->items[i]->protocol != NULL;
+    BM_NEED(allocate(m, ports, buses->count - ports), err);
+    return run((measuring){.m = m}, measure_outer_ports, err);
+}
+
+bm_status bm_measure_the_rest(bm_measurement *m, bm_job *beside, void *context, bm_error *err)
+{
+    const bm_status status =
+        run((measuring){m, .beside = beside, .context = context}, measure_the_rest, err);
+    bm_workspaces_free(m->rooms);
     return status;
 }
 
@@ -335,6 +352,7 @@ void bm_measurement_free(bm_measurement *m)
     }
     for (size_t i = 0; m->schedules && i < m->discovery->clocks.count; i++)
         bm_schedule_free(&m->schedules[i]);
+    bm_workspaces_free(m->rooms);
     bm_log_close(&m->log);
     bm_store_free(m->time_store);
     bm_store_free(m->bitmap_store);

@@ -42,10 +42,6 @@ typedef struct {
     bm_depth inner_ports;
     bm_rule_set rules;
     bool judges_inner;
-    /* Runs once the outer ports' figures, log and bitmaps are whole, beside the measuring of the
-     * rest. */
-    bm_job *after_outer_ports;
-    void *context;
 
     bm_activity activity;
     bm_log log;
@@ -57,11 +53,15 @@ typedef struct {
     bm_measured_port *ports;
     bm_arbiter_meter *arbiters;
     size_t port_count, arbiter_count;
+    bm_workspace *rooms[BM_MAX_THREADS];
 } bm_measurement;
 
-/* Adds these ports and arbiters to the result, in their order, and measures them. */
-BM_MUST_CHECK bm_status bm_measure(bm_measurement *measurement, bm_candidate *const *buses,
-                                   size_t count, bm_error *err);
+/* Adds discovery's distinct ports and arbiters to the result, in their order, and measures the
+ * outer ports. Their figures, log and bitmaps are then whole. */
+BM_MUST_CHECK bm_status bm_measure_outer_ports(bm_measurement *measurement, bm_error *err);
+/* Measures the others, while one of the threads first does another job. */
+BM_MUST_CHECK bm_status bm_measure_the_rest(bm_measurement *measurement, bm_job *beside,
+                                            void *context, bm_error *err);
 void bm_measurement_free(bm_measurement *measurement);
 
 /* Appends the times, in ticks, at which a one-bit signal rises. */

@@ -138,12 +138,29 @@ static bm_status check_span(bm_analysis *a, bm_error *err)
     return BM_OK;
 }
 
+typedef struct {
+    bm_fabric_search *search;
+    bm_parents *parents;
+} fabric_job;
+
 static bm_status find_fabric(void *context, size_t index, unsigned worker, bm_error *err)
 {
     (void)index, (void)worker;
-    bm_analysis *a = context;
-    const bm_measurement *m = &a->measurement;
-    return bm_fabric_find(a->result, &m->activity, &m->log, &a->config, &a->parents, err);
+    const fabric_job *job = context;
+    return bm_fabric_find(job->search, job->parents, err);
+}
+
+static bm_status measure_with_fabric(bm_analysis *a, bm_error *err)
+{
+    bm_measurement *m = &a->measurement;
+    BM_TRY(bm_measure_outer_ports(m, err));
+    fabric_job job = {.parents = &a->parents};
+    bm_status status =
+        bm_fabric_start(&job.search, a->result, &m->activity, &m->log, &a->config, err);
+    if (status == BM_OK)
+        status = bm_measure_the_rest(m, find_fabric, &job, err);
+    bm_fabric_search_free(job.search);
+    return status;
 }
 
 static bm_status measure(bm_analysis *a, bm_error *err)
@@ -162,11 +179,9 @@ static bm_status measure(bm_analysis *a, bm_error *err)
                           .cutting = &a->cutting,
                           .rules = bm_options_rules(a->options),
                           .judges_inner = a->options->judges_inner,
-                          .after_outer_ports = find_fabric,
-                          .context = a,
                           .inner_ports = inner_ports[a->options->purpose]};
     BM_TRY(plan(a, &m->selection, err));
-    BM_TRY(bm_measure(m, a->discovery.distinct.items, a->discovery.distinct.count, err));
+    BM_TRY(measure_with_fabric(a, err));
     BM_TRY(bm_diagnose_arbiters(a->result, &m->activity, a->discovery.threads, err));
     BM_TRY(bm_diagnose_siblings(a->result, &m->activity, err));
     BM_TRY(bm_measure_drams(a, err));

@@ -1,6 +1,13 @@
 #include "analyses/fabric/match.h"
 #include "analyses/fabric/streams.h"
 
+#include <stdlib.h>
+
+struct bm_fabric_search {
+    bm_graph graph;
+    bm_sweep sweep;
+};
+
 static bm_status list_links(const bm_graph *graph, bm_error *err)
 {
     for (uint32_t from = 0; from < graph->node_count; from++) {
@@ -15,24 +22,31 @@ static bm_status list_links(const bm_graph *graph, bm_error *err)
     return BM_OK;
 }
 
-static bm_status find(bm_graph *graph, bm_sweep *sweep, bm_parents *parents, bm_error *err)
+bm_status bm_fabric_start(bm_fabric_search **search, bm_result *result, const bm_activity *activity,
+                          const bm_log *log, const bm_config *config, bm_error *err)
 {
-    BM_TRY(bm_graph_start(graph, err));
-    BM_TRY(bm_sweep_start(sweep, graph, err));
-    BM_TRY(bm_match_parents(graph, sweep, parents, err));
+    bm_fabric_search *own = *search = malloc(sizeof *own);
+    BM_NEED(own, err);
+    *own = (bm_fabric_search){.graph = {result, activity, log, .config = config}};
+    result->has_fabric = true;
+    BM_TRY(bm_graph_start(&own->graph, err));
+    return bm_sweep_start(&own->sweep, &own->graph, err);
+}
+
+bm_status bm_fabric_find(bm_fabric_search *search, bm_parents *parents, bm_error *err)
+{
+    bm_graph *graph = &search->graph;
+    BM_TRY(bm_match_parents(graph, &search->sweep, parents, err));
     BM_TRY(bm_streams_link(graph, err));
     BM_TRY(bm_stages_rank(graph, err));
     return list_links(graph, err);
 }
 
-bm_status bm_fabric_find(bm_result *result, const bm_activity *activity, const bm_log *log,
-                         const bm_config *config, bm_parents *parents, bm_error *err)
+void bm_fabric_search_free(bm_fabric_search *search)
 {
-    bm_graph graph = {result, activity, log, .config = config};
-    bm_sweep sweep = {0};
-    result->has_fabric = true;
-    const bm_status status = find(&graph, &sweep, parents, err);
-    bm_sweep_free(&sweep);
-    bm_graph_free(&graph);
-    return status;
+    if (!search)
+        return;
+    bm_sweep_free(&search->sweep);
+    bm_graph_free(&search->graph);
+    free(search);
 }

@@ -1,69 +1,9 @@
-/* Goes through the transactions of all ports in the order of their ends. Each port's window holds
- * those just past and those soon to come, so relatives can be looked up in bounded memory. */
+/* Goes through the transactions of all ports in the order of their ends. */
 #ifndef BM_ANALYSES_FABRIC_SWEEP_H
 #define BM_ANALYSES_FABRIC_SWEEP_H
 
-#include "analyses/fabric/graph.h"
+#include "analyses/fabric/window.h"
 #include "base/pages.h"
-
-/* A transaction, in terms that are the same on every port: ticks, and addresses of bytes. */
-typedef struct {
-    uint64_t offered, accepted, answered, end; /* a step that it did not reach is BM_UNKNOWN */
-    uint64_t start;                            /* from when its request is surely this one */
-    uint64_t data;        /* a read is first answered, or a write has its first beat */
-    uint64_t held_from;   /* from when it is the next to end on its channel; set in its turn */
-    uint64_t address, id; /* the address is of the first bus word, or BM_UNKNOWN */
-    uint32_t span;        /* bytes from there to the end of its last word */
-    uint32_t bytes, beats;
-    uint16_t to_earlier; /* how far on the next one that started earlier is; 0 if none is */
-    uint16_t to_waiting; /* how far back the last one that has no such next one yet is */
-    bool write, is_withdrawn, is_completed;
-    bool is_counted;   /* completed, between --from and --to */
-    bool awaits_slave; /* it is open, and only its response is missing */
-
-    /* Set by matching; all ones at first. */
-    uint32_t route; /* of its first child */
-    uint32_t edge;  /* from its parent */
-    bm_ref parent, first_child, last_child;
-    uint64_t served; /* bytes that its children have taken */
-} bm_passage;
-
-/* What the start of a port's log says of it. */
-typedef struct {
-    unsigned address_bits, id_bits;
-    uint32_t word;                    /* bytes of its bus, a power of two */
-    bool has_addresses;               /* that are not all 0 */
-    bool may_count_words;             /* its addresses may be of words, not bytes */
-    uint64_t quickest[BM_DIRECTIONS]; /* latency, but for the cycles of further beats */
-} bm_habits;
-
-/* Cycles that are a period apart, up to but not including `end`. */
-typedef struct {
-    uint64_t first, end;
-    uint64_t origin, period; /* cycle 0 would be at the origin */
-} bm_steady_cycles;
-
-/* No burst crosses a 4 KB page, and no address map splits one, so every block keeps these bits. */
-enum { BM_PAGE_BITS = 12 };
-
-typedef struct {
-    uint32_t node;
-    bm_habits habits;
-    bool is_in_lockstep, counts_words;
-    uint32_t depth, rank; /* its node's; and its place among those that end together */
-    uint64_t kept_bits;   /* those of an address within a page that the port has */
-    bm_log_reader reader;
-    struct bm_busy_runs *busy; /* with --while, outside which its bitmaps are 0; else NULL */
-    bm_steady_cycles steady;   /* of a page of its clock */
-    size_t next_page;
-    bm_passage *ring;
-    uint64_t mask;         /* of an index, for its place in the ring */
-    uint64_t reach;        /* how many may be looked at; the ring of a short log has more */
-    uint64_t next, loaded; /* indexes: of the one that comes next, and past the last in reach */
-    uint64_t ended;        /* those from here on never end; they are in `open` from the start */
-    bm_passage *open;
-    uint64_t last_end[BM_DIRECTIONS]; /* on each channel */
-} bm_window;
 
 /* A passage's place in the sweep: its end, and then its window's rank. */
 typedef struct {
@@ -79,7 +19,8 @@ typedef struct {
     bm_window **ranked; /* those that are not empty */
     bm_entrant *losers;
     size_t count;
-    bm_window *given; /* which had the last passage */
+    bm_entrant winner; /* a turn early, so that nothing waits for it to be worked out */
+    bm_window *given;  /* which had the last passage */
 } bm_sweep;
 
 /* Free it whatever happens. */
@@ -102,14 +43,6 @@ bm_entrant bm_sweep_place(const bm_window *window, uint64_t end_cycle);
 static inline bool bm_channel_of(const bm_vertex *node, bool write)
 {
     return write & node->activity->has_split_channels;
-}
-
-/* NULL if it is out of reach. */
-static inline bm_passage *bm_window_at(const bm_window *window, uint64_t index)
-{
-    if (index >= window->ended)
-        return &window->open[index - window->ended];
-    return window->loaded - index - 1 < window->reach ? &window->ring[index & window->mask] : NULL;
 }
 
 static inline bm_passage *bm_sweep_at(const bm_sweep *sweep, bm_ref ref)
