@@ -8,8 +8,8 @@
 
 typedef struct bm_fabric_search bm_fabric_search;
 
-/* Needs only the outer ports' figures, activity and log, which are the result's. It keeps every
- * thread busy. Free the search whatever happens. */
+/* Needs only the outer ports' figures, activity and log, which are the result's. It uses every
+ * thread. Free the search whatever happens. */
 BM_MUST_CHECK bm_status bm_fabric_start(bm_fabric_search **search, bm_result *result,
                                         const bm_activity *activity, const bm_log *log,
                                         const bm_config *config, bm_error *err);

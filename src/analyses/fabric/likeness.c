@@ -30,12 +30,11 @@ static uint8_t hashed_bin(uint64_t value)
     return (uint8_t)(value * 0x9e3779b97f4a7c15 >> 57);
 }
 
-static uint8_t shape_of(const bm_search *search, const bm_passage *parent)
+static uint8_t shape_of(const bm_passage *parent, const bm_passage *child, uint64_t mask)
 {
-    const bm_passage *child = search->child;
     if (child->address == BM_UNKNOWN || parent->address == BM_UNKNOWN)
         return BM_NO_ADDRESS;
-    const uint64_t offset = (child->address - parent->address) & search->mask;
+    const uint64_t offset = (child->address - parent->address) & mask;
     if (offset + child->span > parent->span)
         return BM_MORE_BYTES;
     if (offset + child->span == parent->span)
@@ -43,17 +42,17 @@ static uint8_t shape_of(const bm_search *search, const bm_passage *parent)
     return offset ? BM_MIDDLE_PIECE : BM_FIRST_PIECE;
 }
 
-bm_likeness bm_search_compare(const bm_search *search, const bm_passage *parent)
+bm_likeness bm_likeness_of(const bm_window *window, const bm_passage *parent, const bm_window *home,
+                           const bm_passage *child)
 {
-    const bm_passage *child = search->child;
-    const unsigned child_bits = search->home->habits.id_bits;
-    const unsigned added = child_bits - BM_MIN(child_bits, search->window->habits.id_bits);
-    const uint8_t shape = shape_of(search, parent);
+    const unsigned child_bits = home->habits.id_bits;
+    const unsigned added = child_bits - BM_MIN(child_bits, window->habits.id_bits);
+    const uint8_t shape = shape_of(parent, child, window->kept_bits & home->kept_bits);
     const uint64_t high = shape == BM_NO_ADDRESS ? 0 : child->address ^ parent->address;
     return (bm_likeness){{
-        [BM_BACK_DELAY] = delay_bin(child->end, parent->end, search->period),
-        [BM_DATA_DELAY] = delay_bin(child->data, parent->data, search->period),
-        [BM_OUT_DELAY] = delay_bin(parent->accepted, child->start, search->period),
+        [BM_BACK_DELAY] = delay_bin(child->end, parent->end, home->period),
+        [BM_DATA_DELAY] = delay_bin(child->data, parent->data, home->period),
+        [BM_OUT_DELAY] = delay_bin(parent->accepted, child->start, home->period),
         [BM_SHAPE] = shape,
         [BM_HIGH_ADDRESS] = hashed_bin(high >> BM_PAGE_BITS),
         [BM_FIXED_ID] = hashed_bin(child->id),

@@ -50,38 +50,32 @@ enum { BM_MOST_SEARCH_STEPS = 1024 };
 typedef struct {
     const bm_window *window, *home;
     const bm_passage *child;
-    uint64_t period; /* the child's */
-    uint64_t mask;   /* the address bits that must agree */
-    uint64_t next;   /* the index to look at; the one before it was found last */
+    uint64_t next; /* the index to look at; the one before it was found last */
     uint64_t overlap_from;
     unsigned steps;
 } bm_search;
 
 /* Looks among those that last as long as the child does, and at up to `earlier` that ended before
  * it, as a posted write does. The child is the one that the sweep gave last. */
-BM_INLINE bm_search bm_search_start(const bm_sweep *sweep, uint32_t from, uint32_t to,
+BM_INLINE bm_search bm_search_start(const bm_window *window, const bm_window *home,
                                     const bm_passage *child, uint64_t earlier)
 {
-    const bm_window *window = &sweep->windows[from], *home = &sweep->windows[to];
-    const uint64_t oldest = window->loaded - BM_MIN(window->loaded, window->reach);
     uint64_t first = window->next;
+    if (BM_LIKELY(earlier == 0 && window->passed_end < child->end))
+        return (bm_search){window, home, child, first, first, 0};
+    const uint64_t oldest = window->loaded - BM_MIN(window->loaded, window->reach);
     while (first > oldest && bm_window_at(window, first - 1)->end >= child->end)
         first--;
-    return (bm_search){window,
-                       home,
-                       child,
-                       sweep->graph->nodes[to].period,
-                       window->kept_bits & home->kept_bits,
-                       .next = first - BM_MIN(earlier, first - oldest),
-                       .overlap_from = first};
+    return (bm_search){window, home, child, first - BM_MIN(earlier, first - oldest), first, 0};
 }
 
 /* It has no branch on what is a matter of chance. */
 BM_INLINE bool bm_search_fits(const bm_search *search, const bm_passage *parent)
 {
     const bm_passage *child = search->child;
-    const uint64_t offset = (child->address - parent->address) & search->mask;
-    const bool overlaps = (offset < parent->span) | (search->mask - offset < child->span - 1) |
+    const uint64_t mask = search->window->kept_bits & search->home->kept_bits;
+    const uint64_t offset = (child->address - parent->address) & mask;
+    const bool overlaps = (offset < parent->span) | (mask - offset < child->span - 1) |
                           (child->address == BM_UNKNOWN) | (parent->address == BM_UNKNOWN);
     return overlaps & (parent->write == child->write) & !parent->is_withdrawn;
 }
@@ -90,20 +84,27 @@ BM_INLINE bool bm_search_fits(const bm_search *search, const bm_passage *parent)
 BM_INLINE bm_passage *bm_search_next(bm_search *search)
 {
     const bm_window *window = search->window;
-    for (; search->steps < BM_MOST_SEARCH_STEPS && search->next < window->loaded; search->steps++) {
+    const uint64_t start = search->child->start;
+    for (; search->next < window->loaded && search->steps < BM_MOST_SEARCH_STEPS; search->steps++) {
         bm_passage *parent = &window->ring[search->next & window->mask];
-        const bool is_earlier = parent->start <= search->child->start;
-        search->next = is_earlier           ? search->next + 1
-                       : parent->to_earlier ? search->next + parent->to_earlier
-                                            : window->ended;
-        if (is_earlier && bm_search_fits(search, parent))
-            return parent;
+        if (parent->start <= start) {
+            search->next++;
+            if (bm_search_fits(search, parent))
+                return parent;
+        } else if (parent->to_earlier) {
+            search->next += parent->to_earlier;
+        } else {
+            search->steps++;
+            break;
+        }
     }
+    if (BM_LIKELY(start < window->first_open_start))
+        return NULL;
     search->next = BM_MAX(search->next, window->ended);
     for (; search->steps < BM_MOST_SEARCH_STEPS && search->next < window->reader.port->count;
          search->steps++) {
         bm_passage *parent = &window->open[search->next++ - window->ended];
-        if (parent->start > search->child->start)
+        if (parent->start > start)
             break; /* open ones are oldest first */
         if (bm_search_fits(search, parent))
             return parent;
@@ -111,6 +112,8 @@ BM_INLINE bm_passage *bm_search_next(bm_search *search)
     return NULL;
 }
 
-bm_likeness bm_search_compare(const bm_search *search, const bm_passage *parent);
+/* Of a parent in one window and a child in another. */
+bm_likeness bm_likeness_of(const bm_window *window, const bm_passage *parent, const bm_window *home,
+                           const bm_passage *child);
 
 #endif

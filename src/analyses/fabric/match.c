@@ -4,7 +4,6 @@
 #include "analyses/fabric/match.h"
 
 #include "analyses/fabric/journeys.h"
-#include "analyses/fabric/learn.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -25,8 +24,8 @@ typedef struct {
     bm_sweep *sweep;
     bm_parents *parents;
     bm_journeys journeys;
-    bm_samples samples;
-    bm_routes routes, proposed;
+    bm_samples *samples;
+    bm_routes routes, *proposed;
     channel *channels;
     bool has_leftovers;
 } matcher;
@@ -73,28 +72,51 @@ static void consider(choice *best, choice next)
     }
 }
 
-static void search_route(const matcher *m, bm_route *route, const bm_passage *child, choice *best)
+/* The others that the search of one route has found, and that could still take the child. */
+typedef struct {
+    const bm_passage *all[MOST_RIVALS];
+    size_t count;
+} rivalry;
+
+BM_NO_INLINE static void weigh(const matcher *m, choice next, const bm_passage *child,
+                               rivalry *rivals, choice *best)
 {
-    const uint64_t next = m->sweep->windows[route->from].next;
-    const uint64_t earlier =
-        route->is_posted ? BM_MIN(next - BM_MIN(route->next_posted, next), POSTED_REACH) : 0;
-    bm_search search = bm_search_start(m->sweep, route->from, route->to, child, earlier);
-    const bm_passage *rivals[MOST_RIVALS];
-    size_t rival_count = 0;
-    for (bm_passage *parent; rival_count < MOST_RIVALS && (parent = bm_search_next(&search));) {
-        const bool is_overdrawn = is_used_up(parent);
-        if (is_behind(parent, rivals, rival_count) ||
-            (is_overdrawn && !route->splits && &m->routes.items[parent->route] == route))
-            continue;
-        const bm_likeness likeness = bm_search_compare(&search, parent);
-        const unsigned cost = bm_route_cost(route, &likeness);
-        if (route->is_partial && cost > route->usual_cost)
-            continue;
-        consider(best, (choice){parent, route, search.next - 1,
-                                .cost = cost + (is_overdrawn ? OVERDRAWN : 0)});
-        if (!is_overdrawn && (route->splits || likeness.traits[BM_SHAPE] == BM_SAME_BYTES))
-            rivals[rival_count++] = parent;
+    const bm_passage *parent = next.parent;
+    const bm_route *route = next.route;
+    const bool is_overdrawn = is_used_up(parent);
+    if (is_behind(parent, rivals->all, rivals->count) ||
+        (is_overdrawn && !route->splits && &m->routes.items[parent->route] == route))
+        return;
+    const bm_window *windows = m->sweep->windows;
+    const bm_likeness likeness =
+        bm_likeness_of(&windows[route->from], parent, &windows[route->to], child);
+    const unsigned cost = bm_route_cost(route, &likeness);
+    if (route->is_partial && cost > route->usual_cost)
+        return;
+    next.cost = cost + (is_overdrawn ? OVERDRAWN : 0);
+    consider(best, next);
+    if (!is_overdrawn && (route->splits || likeness.traits[BM_SHAPE] == BM_SAME_BYTES))
+        rivals->all[rivals->count++] = parent;
+}
+
+BM_NO_INLINE static choice find_parent(const matcher *m, uint32_t node, const bm_passage *child)
+{
+    const channel *own = channel_of(m, node, child->write);
+    const bm_window *windows = m->sweep->windows;
+    const bm_passage copy = *child; /* which the compiler knows not to change */
+    choice best = {.cost = UINT_MAX};
+    rivalry rivals;
+    for (size_t i = own->first_route; i < own->end_route; i++) {
+        bm_route *route = &m->routes.items[i];
+        const uint64_t next = windows[route->from].next;
+        const uint64_t earlier =
+            route->is_posted ? BM_MIN(next - BM_MIN(route->next_posted, next), POSTED_REACH) : 0;
+        bm_search search = bm_search_start(&windows[route->from], &windows[node], &copy, earlier);
+        rivals.count = 0;
+        for (bm_passage *parent; rivals.count < MOST_RIVALS && (parent = bm_search_next(&search));)
+            weigh(m, (choice){parent, route, .index = search.next - 1}, child, &rivals, &best);
     }
+    return best;
 }
 
 static void adopt(const matcher *m, const choice *best, bm_ref ref, bm_passage *child)
@@ -123,9 +145,7 @@ static bm_status match_one(matcher *m, bm_ref ref, bm_passage *child, bm_error *
 {
     const uint32_t node = bm_ref_port(ref);
     channel *own = channel_of(m, node, child->write);
-    choice best = {.cost = UINT_MAX};
-    for (size_t i = own->first_route; i < own->end_route && !child->is_withdrawn; i++)
-        search_route(m, &m->routes.items[i], child, &best);
+    const choice best = child->is_withdrawn ? (choice){0} : find_parent(m, node, child);
     const bool is_sure = best.parent && best.next_cost - best.cost >= MARGIN;
     if (is_sure)
         adopt(m, &best, ref, child);
@@ -133,11 +153,11 @@ static bm_status match_one(matcher *m, bm_ref ref, bm_passage *child, bm_error *
     own->unmatched += !best.parent && !child->is_withdrawn;
     m->graph->result->fabric.children += child->is_counted;
 
-    bm_sample_set *set = bm_samples_of(&m->samples, node, child->write);
+    bm_sample_set *set = bm_samples_of(m->samples, node, child->write);
     const bool is_odd =
         best.parent ? best.cost > best.route->usual_cost + OVERDRAWN : !child->is_withdrawn;
     if (is_odd && set->seen > set->samples.count && set->leftovers++ < MOST_LEFTOVERS) {
-        BM_NEED(bm_samples_add(&m->samples, node, child, true), err);
+        BM_NEED(bm_samples_add(m->samples, node, child, true), err);
         m->has_leftovers = true;
     }
     return bm_parents_append(m->parents, node, child->parent, err);
@@ -169,7 +189,7 @@ static bm_status match_all(matcher *m, bm_error *err)
 
 static void refute(const matcher *m, const bm_route *route)
 {
-    bm_samples_pair(&m->samples, route->from, route->to)->is_refuted[route->write] = true;
+    bm_samples_pair(m->samples, route->from, route->to)->is_refuted[route->write] = true;
 }
 
 /* Of routes that would form a loop, the best supported are kept. */
@@ -266,41 +286,20 @@ static bool are_alike(const bm_routes *a, const bm_routes *b)
     return a->count == b->count;
 }
 
-/* Where addresses may be of words or of bytes, the reading under which more agree is right. */
-static bm_status take_samples(matcher *m, bm_error *err)
-{
-    bool is_in_doubt = false;
-    for (uint32_t i = 0; i < m->graph->node_count; i++)
-        is_in_doubt |= m->sweep->windows[i].habits.may_count_words;
-    BM_TRY(bm_samples_take(&m->samples, m->sweep, err));
-    if (!is_in_doubt)
-        return BM_OK;
-    bm_samples of_bytes = m->samples;
-    m->sweep->counts_words = true;
-    const bm_status status = bm_samples_take(&m->samples, m->sweep, err);
-    m->sweep->counts_words = m->samples.covered >= of_bytes.covered;
-    bm_samples_free(m->sweep->counts_words ? &of_bytes : &m->samples);
-    if (!m->sweep->counts_words)
-        m->samples = of_bytes;
-    return status;
-}
-
 static bm_status match(matcher *m, bm_error *err)
 {
-    BM_TRY(take_samples(m, err));
-    BM_TRY(bm_routes_learn(&m->proposed, &m->samples, err));
     for (unsigned pass = 1;; pass++) {
         const bm_routes last = m->routes;
-        m->routes = m->proposed;
-        m->proposed = last;
+        m->routes = *m->proposed;
+        *m->proposed = last;
         m->has_leftovers = false;
         BM_NEED(draw_routes(m), err);
         BM_TRY(match_all(m, err));
         const bool any_failed = test_routes(m, is_between_siblings) || test_routes(m, is_unfounded);
         if (pass == MOST_PASSES || !(any_failed || m->has_leftovers))
             break;
-        BM_TRY(bm_routes_learn(&m->proposed, &m->samples, err));
-        if (are_alike(&m->proposed, &m->routes))
+        BM_TRY(bm_routes_learn(m->proposed, m->samples, err));
+        if (are_alike(m->proposed, &m->routes))
             break;
     }
     for (const bm_route *route = m->routes.items; route < BM_END(m->routes); route++) {
@@ -308,22 +307,23 @@ static bm_status match(matcher *m, bm_error *err)
         BM_NEED(bm_graph_join(m->graph, route->from, route->to, route->counted), err);
     }
     BM_NEED(bm_journeys_list(&m->journeys), err);
-    if (m->samples.mapped.count > m->samples.compared)
+    if (m->samples->mapped.count > m->samples->compared)
         return BM_NOTIFY(m->graph->result, err, "fabric-too-large",
-                         .values = {BM_NUMBER("ports", m->samples.mapped.count),
-                                    BM_NUMBER("most", m->samples.compared)});
+                         .values = {BM_NUMBER("ports", m->samples->mapped.count),
+                                    BM_NUMBER("most", m->samples->compared)});
     return BM_OK;
 }
 
-bm_status bm_match_parents(bm_graph *graph, bm_sweep *sweep, bm_parents *parents, bm_error *err)
+bm_status bm_match_parents(bm_graph *graph, bm_proposal *proposal, bm_parents *parents,
+                           bm_error *err)
 {
-    matcher m = {.graph = graph, .sweep = sweep, .parents = parents};
+    matcher m = {graph, proposal->samples.sweep, parents, .samples = &proposal->samples,
+                 .proposed = &proposal->routes};
     m.channels = BM_NEW(&graph->arena, channel, (size_t)graph->node_count * BM_DIRECTIONS);
-    const bool has_memory = m.channels && BM_RESERVE(m.routes, 1) && BM_RESERVE(m.proposed, 1);
+    const bool has_memory =
+        m.channels && BM_RESERVE(m.routes, 1) && BM_RESERVE(proposal->routes, 1);
     const bm_status status = has_memory ? match(&m, err) : bm_no_memory(err);
     bm_journeys_free(&m.journeys);
-    bm_samples_free(&m.samples);
     free(m.routes.items);
-    free(m.proposed.items);
     return status;
 }

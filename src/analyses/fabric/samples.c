@@ -55,11 +55,11 @@ static bool note_pair(bm_samples *samples, uint32_t to, const bm_passage *child,
     return true;
 }
 
-static bm_suspect suspect_of(const bm_search *search, const bm_passage *parent)
+BM_INLINE bm_suspect suspect_of(const bm_search *search, const bm_passage *parent)
 {
     const bm_passage *child = search->child;
     return (bm_suspect){search->window->node,
-                        bm_search_compare(search, parent),
+                        bm_likeness_of(search->window, parent, search->home, child),
                         .is_posted = parent->end < child->end,
                         .is_level = parent->start == child->start && parent->end == child->end,
                         .start = parent->start,
@@ -71,12 +71,12 @@ static size_t find_suspects(const bm_sweep *sweep, uint32_t from, uint32_t to,
                             const bm_passage *child, bm_suspect found[SUSPECTS_A_PORT])
 {
     size_t count = 0, posted = 0;
-    bm_search search = bm_search_start(sweep, from, to, child, 0);
+    bm_search search = bm_search_start(&sweep->windows[from], &sweep->windows[to], child, 0);
     for (const bm_passage *parent; count < SUSPECTS_A_PORT && (parent = bm_search_next(&search));)
         found[count++] = suspect_of(&search, parent);
     if (count > 0 || !child->write)
         return count;
-    search = bm_search_start(sweep, from, to, child, POSTED_REACH);
+    search = bm_search_start(&sweep->windows[from], &sweep->windows[to], child, POSTED_REACH);
     for (const bm_passage *parent; (parent = bm_search_next(&search)); posted++) {
         *found = suspect_of(&search, parent);
         found->is_plain = posted == 0 && search.overlap_from - search.next < RECENT;

@@ -123,10 +123,8 @@ void bm_sweep_rewind(bm_sweep *sweep)
 bm_passage *bm_sweep_next(bm_sweep *sweep, bm_ref *ref)
 {
     bm_window *window = sweep->given;
-    if (BM_LIKELY(window)) {
-        window->next++;
-        bm_window_load(window);
-    }
+    if (BM_LIKELY(window))
+        bm_window_pass(window, sweep->given_end);
     if (BM_UNLIKELY(sweep->winner.end == exhausted))
         return NULL;
     window = sweep->given = sweep->ranked[sweep->winner.rank];
@@ -134,23 +132,24 @@ bm_passage *bm_sweep_next(bm_sweep *sweep, bm_ref *ref)
     const bm_vertex *node = &sweep->graph->nodes[window->node];
     bm_passage *next = bm_window_at(window, window->next);
     uint64_t *last_end = &window->last_end[bm_channel_of(node, next->write)];
-    next->held_from = BM_MAX(next->start - BM_MIN(node->period, next->start), *last_end);
+    next->held_from = BM_MAX(next->start - BM_MIN(window->period, next->start), *last_end);
     if (next->end != BM_UNKNOWN && !next->is_withdrawn)
         *last_end = next->end;
+    sweep->given_end = next->end;
     *ref = bm_ref_of(window->node, window->next);
     return next;
 }
 
 void bm_sweep_bring(bm_window *window, bm_entrant passage)
 {
-    for (; is_earlier(entrant_of(window, window->next), passage); bm_window_load(window))
-        window->next++;
+    while (is_earlier(entrant_of(window, window->next), passage))
+        bm_window_pass(window, bm_window_at(window, window->next)->end);
 }
 
 const bm_passage *bm_sweep_bring_to(bm_window *window, uint64_t index)
 {
-    for (; window->next < index; bm_window_load(window))
-        window->next++;
+    while (window->next < index)
+        bm_window_pass(window, bm_window_at(window, window->next)->end);
     return bm_window_at(window, index);
 }
 

@@ -21,6 +21,7 @@ typedef struct {
     size_t count;
     bm_entrant winner; /* a turn early, so that nothing waits for it to be worked out */
     bm_window *given;  /* which had the last passage */
+    uint64_t given_end;
 } bm_sweep;
 
 /* Free it whatever happens. */

@@ -130,7 +130,8 @@ static uint64_t count_ended(const bm_port_log *log)
 bool bm_window_start(bm_window *window, const bm_graph *graph, uint32_t index, bm_arena *arena)
 {
     const bm_vertex *node = &graph->nodes[index];
-    *window = (bm_window){index, .is_in_lockstep = node->port->pacing == BM_IN_LOCKSTEP,
+    *window = (bm_window){index, .period = node->period,
+                          .is_in_lockstep = node->port->pacing == BM_IN_LOCKSTEP,
                           .ended = count_ended(node->log)};
     window->open = BM_NEW(arena, bm_passage, node->log->count - window->ended + 1);
     return window->open &&
@@ -145,6 +146,7 @@ static void start_reading(const bm_vertex *node, bm_window *window)
     window->reader = bm_log_read_from(node->log, window->ended);
     for (bm_transaction t; bm_log_next(&window->reader, &t);)
         convert(window, &t, bm_window_at(window, window->reader.index - 1));
+    window->first_open_start = window->ended < node->log->count ? window->open->start : UINT64_MAX;
     window->reader = bm_log_read_from(node->log, 0);
     if (window->busy)
         *window->busy = (busy_runs){.reader.bitmap = &node->activity->bitmaps[BM_BUSY]};
@@ -166,7 +168,8 @@ void bm_window_rewind(bm_window *window, const bm_vertex *node, bool counts_word
         bm_passage_unmatch(bm_window_at(window, i));
     while (window->reader.index < BM_MIN(window->mask, window->ended))
         bm_window_read_next(window);
-    window->next = window->loaded = window->last_end[0] = window->last_end[1] = 0;
+    window->next = window->loaded = window->passed_end = 0;
+    window->last_end[0] = window->last_end[1] = 0;
     while (window->loaded < BM_MIN((window->reach - 1) / 2, window->ended))
         bm_window_load(window);
 }

@@ -52,6 +52,7 @@ enum { BM_PAGE_BITS = 12 };
 typedef struct {
     uint32_t node;
     bm_habits habits;
+    uint64_t period;
     bool is_in_lockstep, counts_words;
     uint32_t depth, rank; /* its node's; and its place among those that end together */
     uint64_t kept_bits;   /* those of an address within a page that the port has */
@@ -64,7 +65,9 @@ typedef struct {
     uint64_t reach;        /* how many may be looked at; the ring of a short log has more */
     uint64_t next, loaded; /* indexes: of the one that comes next, and past the last in reach */
     uint64_t ended;        /* those from here on never end; they are in `open` from the start */
+    uint64_t passed_end;   /* of the one before the next; 0 for none */
     bm_passage *open;
+    uint64_t first_open_start;        /* UINT64_MAX for none */
     uint64_t last_end[BM_DIRECTIONS]; /* on each channel */
 } bm_window;
 
@@ -89,6 +92,14 @@ BM_INLINE void bm_window_load(bm_window *window)
     if (window->loaded == window->reader.index)
         bm_window_read_next(window);
     bm_passage_unmatch(&window->ring[window->loaded++ & window->mask]);
+}
+
+/* Moves past the next one, which ends then. */
+BM_INLINE void bm_window_pass(bm_window *window, uint64_t end)
+{
+    window->passed_end = end;
+    window->next++;
+    bm_window_load(window);
 }
 
 /* NULL if it is out of reach. */
