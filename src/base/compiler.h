@@ -18,6 +18,10 @@
 #define BM_PER_CPU
 #endif
 #define BM_PREFETCH(address) __builtin_prefetch(address)
+/* For a stream of reads; it may be past their end. */
+#define BM_PREFETCH_AHEAD(address)                                                                 \
+    __builtin_prefetch(                                                                            \
+        (const void *)((uintptr_t)(address) + 1024)) /* NOLINT(performance-no-int-to-ptr) */
 #define BM_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define BM_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 

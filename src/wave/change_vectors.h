@@ -27,6 +27,7 @@ BM_AVX512 BM_INLINE __m512i bm_take_eight(bm_changes *changes, __m512i places, _
     const uint8_t *first = changes->next;
     const size_t left = (size_t)(changes->end - first), size = 8 * (size_t)changes->stride;
     if (BM_LIKELY(left >= sizeof places)) {
+        BM_PREFETCH_AHEAD(first);
         changes->next += size;
         *live = UINT8_MAX;
         return _mm512_permutexvar_epi8(places, _mm512_loadu_si512(first));

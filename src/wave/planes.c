@@ -31,15 +31,16 @@ BM_PER_CPU static void draw(uint64_t *words, bm_sieve *sieve, const bm_edges *ed
 {
     const uint16_t *cycle_at = edges->cycle_at;
     const size_t offset = edges->first % 64;
-    uint64_t picked[BM_SIEVE_ROOM], carried = sieve->last ? UINT64_MAX : 0;
+    uint64_t picked[BM_SIEVE_ROOM], carried = sieve->last ? UINT64_MAX : 0, word = 0;
     if (bm_sieve_is_empty(sieve) && !carried)
         return;
-    while (!bm_sieve_is_empty(sieve)) {
+    for (size_t index = 0; !bm_sieve_is_empty(sieve);) {
         const size_t count = bm_sieve_pick(sieve, picked);
         BM_UNROLL
         for (size_t i = 0; i < count; i++) {
             const size_t place = offset + cycle_at[(uint16_t)picked[i]];
-            words[place / 64] ^= UINT64_MAX << place % 64;
+            word = (place / 64 == index ? word : 0) ^ UINT64_MAX << place % 64;
+            words[index = place / 64] = word;
         }
     }
     const size_t count = bm_block_words(edges);
@@ -79,12 +80,13 @@ BM_PER_CPU static uint64_t *list_values(bm_series *series, uint64_t *value, bm_s
     const uint16_t *cycle_at = edges->cycle_at;
     const size_t offset = edges->first % 64;
     const unsigned lowest = BM_LOWEST_BIT(sieve->mask);
-    uint64_t picked[BM_SIEVE_ROOM];
+    uint64_t picked[BM_SIEVE_ROOM], changes = 0;
     for (size_t last = SIZE_MAX; !bm_sieve_is_empty(sieve);) {
         const size_t count = bm_sieve_pick(sieve, picked);
         for (size_t i = 0; i < count; i++) {
             const size_t place = offset + cycle_at[(uint16_t)picked[i]];
-            series[place / 64].changes |= BM_BIT(place % 64);
+            changes = ((place ^ last) < 64 ? changes : 0) | BM_BIT(place % 64);
+            series[place / 64].changes = changes;
             value += place != last;
             *value = picked[i] >> lowest << shift;
             last = place;

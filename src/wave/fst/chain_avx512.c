@@ -115,6 +115,8 @@ BM_AVX512 void bm_fst_decode_in_vectors(bm_fst_run *run)
     uint8_t *out = run->out, *out_end = run->out_end;
     __m512i step = each(run->step);
     while (end - next >= VECTOR_BYTES && out_end - out >= 2 * VECTOR_BYTES) {
+        BM_PREFETCH_AHEAD(next);
+        BM_PREFETCH_AHEAD(out);
         const __m512i bytes = _mm512_loadu_si512(next);
         const __m512i jumps =
             _mm512_mask_blend_epi8(_mm512_movepi8_mask(bytes), short_jumps, long_jumps);
