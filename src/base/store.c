@@ -22,9 +22,12 @@ enum { GROUP_BYTES = 64 * 1024, MAPPED_GROUPS_A_FILE = 64 };
 enum { GATHERED_BYTES = 256 * 1024, SMALL_BYTES = 16 * 1024 };
 enum { MOST_FILES = 16, FILE_SHIFT = 48 };
 
+/* What some stores share. */
 typedef struct {
-    atomic_size_t bytes_left, stores;
-} budget;
+    bm_pages pages;
+    size_t size;
+    atomic_size_t used, stores;
+} memory;
 
 /* A file system lets one thread at a time write to a file, so each that writes at once has one. */
 typedef struct {
@@ -38,9 +41,7 @@ typedef struct {
 /* Above FILE_SHIFT, an offset has 0 if it is in `memory`, or else one more than its file. */
 struct bm_store {
     pthread_mutex_t lock;
-    budget *budget;
-    bm_pages memory;
-    size_t memory_bytes, memory_used;
+    memory *memory;
     spill files[MOST_FILES];
     size_t file_count, read_groups;
     uint8_t *gathered;
@@ -83,37 +84,37 @@ bm_status bm_temporary_write(int fd, const void *bytes, size_t size, uint64_t of
     return BM_OK;
 }
 
-static bm_store *new_store(budget *shared)
+static bm_store *new_store(memory *shared)
 {
-    const size_t memory_bytes = shared->bytes_left;
     bm_store *store = malloc(sizeof *store);
-    const bm_pages memory = bm_pages_new(memory_bytes + 1);
-    if (!store || !memory.bytes) {
-        free(store);
-        free(memory.block);
+    if (!store)
         return NULL;
-    }
     shared->stores++;
-    *store = (bm_store){PTHREAD_MUTEX_INITIALIZER, shared, memory, .memory_bytes = memory_bytes};
+    *store = (bm_store){PTHREAD_MUTEX_INITIALIZER, .memory = shared};
     return store;
+}
+
+static void free_memory(memory *shared)
+{
+    free(shared->pages.block);
+    free(shared);
 }
 
 bm_store *bm_store_new(size_t memory_bytes)
 {
-    budget *own = malloc(sizeof *own);
+    memory *own = malloc(sizeof *own);
     if (!own)
         return NULL;
-    atomic_init(&own->bytes_left, memory_bytes);
-    atomic_init(&own->stores, 0);
-    bm_store *store = new_store(own);
+    *own = (memory){bm_pages_new(memory_bytes + 1), .size = memory_bytes};
+    bm_store *store = own->pages.bytes ? new_store(own) : NULL;
     if (!store)
-        free(own);
+        free_memory(own);
     return store;
 }
 
 bm_store *bm_store_new_sharing(bm_store *other)
 {
-    return new_store(other->budget);
+    return new_store(other->memory);
 }
 
 void bm_store_free(bm_store *store)
@@ -126,31 +127,25 @@ void bm_store_free(bm_store *store)
         close(file->fd);
         free(file->is_read);
     }
-    store->budget->bytes_left += store->memory_used;
-    if (--store->budget->stores == 0)
-        free(store->budget);
+    if (--store->memory->stores == 0)
+        free_memory(store->memory);
     pthread_mutex_destroy(&store->lock);
-    free(store->memory.block);
     free(store->gathered);
     free(store);
 }
 
-static bool spend(budget *shared, size_t bytes)
+static size_t padded(size_t size)
 {
-    size_t left = shared->bytes_left;
-    while (left >= bytes)
-        if (atomic_compare_exchange_weak(&shared->bytes_left, &left, left - bytes))
-            return true;
-    return false;
+    return (size + 7) & ~(size_t)7;
 }
 
-static bool reserve_memory(bm_store *store, size_t size, uint64_t *offset)
+/* NULL if too little is left. */
+static uint8_t *take_memory(memory *shared, size_t size)
 {
-    if (store->memory_used + size >= store->memory_bytes || !spend(store->budget, size))
-        return false;
-    *offset = store->memory_used;
-    store->memory_used += size;
-    return true;
+    for (size_t used = shared->used; used + padded(size) < shared->size;)
+        if (atomic_compare_exchange_weak(&shared->used, &used, used + padded(size)))
+            return shared->pages.bytes + used;
+    return NULL;
 }
 
 static bm_status reserve_file(bm_store *store, size_t size, uint64_t *offset, bm_error *err)
@@ -229,21 +224,22 @@ bm_status bm_store_put_pieces(bm_store *store, const bm_piece *pieces, size_t co
     *place = (bm_stored){0};
     for (size_t i = 0; i < count; i++)
         place->size += pieces[i].size;
-    const size_t padded = (place->size + 7) & ~(size_t)7;
+    uint8_t *in_memory = take_memory(store->memory, place->size);
+    if (in_memory) {
+        place->offset = (uint64_t)(in_memory - store->memory->pages.bytes);
+        copy_pieces(in_memory, pieces, count);
+        return BM_OK;
+    }
+    const size_t size = padded(place->size);
     pthread_mutex_lock(&store->lock);
-    const bool fits = reserve_memory(store, padded, &place->offset);
-    bm_status status = fits ? BM_OK
-                       : padded <= SMALL_BYTES
-                           ? gather(store, pieces, count, padded, &place->offset, err)
-                           : reserve_file(store, padded, &place->offset, err);
+    bm_status status = size <= SMALL_BYTES ? gather(store, pieces, count, size, &place->offset, err)
+                                           : reserve_file(store, size, &place->offset, err);
     uint64_t start;
     spill *file = file_of(store, *place, &start);
-    const bool is_to_write = file && padded > SMALL_BYTES;
+    const bool is_to_write = file && size > SMALL_BYTES;
     if (is_to_write)
         file->writers++;
     pthread_mutex_unlock(&store->lock);
-    if (fits)
-        copy_pieces(store->memory.bytes + start, pieces, count);
     if (is_to_write) {
         status = write_pieces(file->fd, pieces, count, start, err);
         file->writers--;
@@ -311,7 +307,7 @@ const void *bm_store_get(bm_store *store, bm_stored place)
     uint64_t start;
     spill *file = file_of(store, place, &start);
     if (!file) /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only `file` is NULL */
-        return store->memory.bytes + start;
+        return store->memory->pages.bytes + start;
     const size_t first = start / GROUP_BYTES, last = (start + place.size) / GROUP_BYTES;
     if (!is_read(file, first) || !is_read(file, last))
         note_reading(store, file, first, last);

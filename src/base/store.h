@@ -19,8 +19,9 @@ typedef struct {
     size_t size;
 } bm_piece;
 
-/* A store with a budget of memory, and a further one that draws on the same budget: first come,
- * first served. They may be freed in any order. NULL when memory runs out. */
+/* A store with a budget of memory, and a further one that draws on the same memory: first come,
+ * first served. They may be freed in any order, and it goes with the last. NULL when memory runs
+ * out. */
 bm_store *bm_store_new(size_t memory_bytes);
 bm_store *bm_store_new_sharing(bm_store *other);
 void bm_store_free(bm_store *store);
