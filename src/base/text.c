@@ -178,3 +178,9 @@ const char *bm_text_nearest(const char *word, const char *const *choices)
     }
     return nearest;
 }
+
+const char *bm_last_part(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return dot ? dot + 1 : name;
+}

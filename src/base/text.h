@@ -59,4 +59,7 @@ static inline char bm_to_lower(char c)
     return (char)(bm_is_upper(c) ? c + ('a' - 'A') : c);
 }
 
+/* "arvalid" for "tb.dma.arvalid". */
+const char *bm_last_part(const char *name);
+
 #endif

@@ -42,7 +42,7 @@ static bm_status pin(const bm_editor *e, const bm_setting *setting, bm_option_li
                                 .is_pinned = true};
     BM_NEED(options->items, err);
     bm_timing_name name;
-    bm_timing_name_read(&name, bm_leaf_of(setting->text));
+    bm_timing_name_read(&name, bm_last_part(setting->text));
     options->items->is_named_low = name.is_low;
     options->items->domain = bm_timing_name_domain(&name);
     return bm_find_signal(e, setting, 1, &options->items->signal, err);

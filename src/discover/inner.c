@@ -1,6 +1,8 @@
 /* Which ports and arbiters are the inner workings of some block. They are measured like any other,
  * but tables sum them up in a line. */
 #include "discover/behaviour.h"
+
+#include "base/text.h"
 #include "discover/words.h"
 
 /* More bare handshakes than this in the top scope show a design that was flattened into it. */
@@ -107,7 +109,7 @@ static uint32_t common_scope(const bm_scope *scopes, const bm_candidate *port)
 /* As the copy's own name has it; 0 if that does not say. */
 static uint8_t way_of(const bm_candidate *copy)
 {
-    const char *stem = bm_leaf_of(copy->name);
+    const char *stem = bm_last_part(copy->name);
     const bool is_in =
         bm_name_has_word(stem, "s slv slave i in input src sink up upstream enq sbr");
     const bool is_out =

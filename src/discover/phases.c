@@ -28,15 +28,20 @@ static void count_change(bm_phase_test *t, uint64_t cycle, uint64_t delay)
     t->last_cycle = cycle;
 }
 
-/* Passes over the changes of the track's other bits, if there are many in a row. */
-static bm_changes changes_ahead(const bm_phase_test *t, const bm_visit *visit)
+/* For the last change at its step. */
+static void note_change(bm_phase_test *t, bm_visit *visit, const bm_sieve *sieve, uint64_t change)
 {
-    bm_sieve sieve = bm_level_sieve(visit, t->range, t->level);
-    uint64_t picked[BM_SIEVE_ROOM];
-    bm_changes ahead = sieve.changes;
-    while (!bm_sieve_is_empty(&sieve) && bm_sieve_pick(&sieve, picked) == 0)
-        ahead = sieve.changes;
-    return ahead;
+    const bm_times times = visit->block->times;
+    const bm_edges *edges = visit->edges;
+    const bm_level level = bm_sieve_level(sieve, change);
+    if (level == t->level || visit->done)
+        return;
+    const uint32_t step = (uint16_t)change, cycle = edges->cycle_at[step];
+    const uint64_t edge = cycle ? bm_time_at(times, edges->step_of[cycle - 1]) : t->last_edge;
+    if (level != BM_UNSURE && t->level != BM_UNSURE)
+        count_change(t, edges->first + cycle, bm_time_at(times, step) - edge);
+    visit->done = t->phase.changes == ENOUGH_CHANGES;
+    t->level = level;
 }
 
 static bm_status test_block(void *context, bm_visit *visit, bm_error *err)
@@ -45,19 +50,13 @@ static bm_status test_block(void *context, bm_visit *visit, bm_error *err)
     bm_phase_test *t = &((bm_phases *)context)->tests.items[visit->item];
     const bm_block *block = visit->block;
     const bm_edges *edges = visit->edges;
-    for (bm_changes changes = changes_ahead(t, visit); changes.next < changes.end && !visit->done;
-         changes.next += changes.stride) {
-        const bm_level level = bm_level_of(&block->tracks[t->range.track], t->range, changes.next);
-        if (level == t->level || !bm_change_is_final(&changes))
-            continue;
-        const uint32_t step = bm_change_step(changes.next), cycle = edges->cycle_at[step];
-        const uint64_t edge =
-            cycle ? bm_time_at(block->times, edges->step_of[cycle - 1]) : t->last_edge;
-        if (level != BM_UNSURE && t->level != BM_UNSURE)
-            count_change(t, edges->first + cycle, bm_time_at(block->times, step) - edge);
-        visit->done = t->phase.changes == ENOUGH_CHANGES;
-        t->level = level;
-    }
+    bm_sieve sieve = bm_level_sieve(visit, t->range, t->level);
+    uint64_t picked[BM_SIEVE_ROOM], latest = sieve.last;
+    while (!bm_sieve_is_empty(&sieve) && !visit->done)
+        for (size_t i = 0, count = bm_sieve_pick(&sieve, picked); i < count; latest = picked[i++])
+            if ((uint16_t)picked[i] != (uint16_t)latest)
+                note_change(t, visit, &sieve, latest);
+    note_change(t, visit, &sieve, latest);
     if (edges->count > 0)
         t->last_edge = bm_time_at(block->times, edges->step_of[edges->count - 1]);
     return BM_OK;

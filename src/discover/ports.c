@@ -61,7 +61,7 @@ static const char *name_of(const bm_assembly *a)
     if (a->is_by_sides && !a->was_whole)
         options = BM_DROP_SIDES;
     const char *stem = bm_match_stem(a->matches, a->discovery, a->anchor, options);
-    if (stem && options == BM_DROP_SIDES && bm_is_digit(*bm_leaf_of(stem)))
+    if (stem && options == BM_DROP_SIDES && bm_is_digit(*bm_last_part(stem)))
         stem = bm_match_stem(a->matches, a->discovery, a->anchor, 0);
     if (stem && a->has_rivals && a->anchor->mark && !(options & BM_KEEP_MARKS))
         stem = bm_arena_printf(&a->discovery->arena, "%s%s%s", stem, *stem ? "_" : "",

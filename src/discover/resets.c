@@ -64,7 +64,7 @@ static bool count_rises(watch *w, const bm_visit *visit, bm_changes requests)
         }
     }
     rises += sieve.last == asserted && before == resting;
-    w->request_level = sieve.last == 0 ? BM_LOW : sieve.last == high ? BM_HIGH : BM_UNSURE;
+    w->request_level = bm_sieve_level(&sieve, sieve.last);
     w->rises[w->reset_level] = BM_MIN(rises, ENOUGH_RISES);
     return rises >= ENOUGH_RISES;
 }

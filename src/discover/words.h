@@ -58,12 +58,6 @@ BM_INLINE bool bm_name_contains(const char *name, const char *lower)
     return false;
 }
 
-static inline const char *bm_leaf_of(const char *path)
-{
-    const char *dot = strrchr(path, '.');
-    return dot ? dot + 1 : path;
-}
-
 /* Whether any word of the name is in the list. */
 bool bm_name_has_word(const char *name, const char *list);
 

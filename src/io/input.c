@@ -4,6 +4,7 @@
 #include "base/vec.h"
 #include "io/place.h"
 #include "io/unpacker.h"
+#include "io/zstd_frames.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -39,6 +40,7 @@ struct bm_input {
     bm_unpacker *unpacker;
     unsigned layers;
     uint64_t skipped_text;
+    bm_zstd_frames frames;
 
     int copy_fd;
 };
@@ -98,6 +100,7 @@ void bm_input_close(bm_input *input)
             close(input->copy_fd);
         bm_unpacker_free(input->unpacker);
         free(input->buffer.items);
+        bm_zstd_frames_free(&input->frames);
         free(input);
         input = packed;
     }
@@ -170,8 +173,14 @@ static bm_status read_packed(bm_input *input, uint8_t *bytes, size_t size, size_
     bm_span packed;
     do {
         size_t used;
-        if (bm_unpacker_finished(input->unpacker))
+        if (bm_unpacker_finished(input->unpacker)) {
+            BM_TRY(
+                bm_zstd_frames_read(&input->frames, input->packed, &used, bytes, size, got, err));
+            input->offset += used;
+            if (*got > 0)
+                return BM_OK;
             BM_TRY(skip_filler(input, err));
+        }
         BM_TRY(bm_input_peek(input->packed, BM_LONGEST_CHARACTER, &packed, err));
         const char *fault = bm_unpacker_run(input->unpacker, packed, &used, bytes, size, got);
         input->offset += used;
@@ -264,6 +273,13 @@ bm_status bm_input_unpack(bm_input **input, bm_error *err)
         *input = outer;
         BM_NEED(outer->unpacker, err);
     }
+}
+
+/* Looking ahead in a pipe would keep back what has come. */
+void bm_input_use_threads(bm_input *input, unsigned threads)
+{
+    if (input->packing == BM_ZSTD && input->packed->seekable)
+        input->frames.threads = threads;
 }
 
 bool bm_input_cut_short(const bm_input *input)

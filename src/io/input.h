@@ -43,6 +43,8 @@ BM_MUST_CHECK bm_status bm_input_read(bm_input *input, void *bytes, size_t size,
 
 /* Replaces *input with one that unpacks it, for as long as what lies ahead is gzip or zstd. */
 BM_MUST_CHECK bm_status bm_input_unpack(bm_input **input, bm_error *err);
+/* For unpacking; one at first. */
+void bm_input_use_threads(bm_input *input, unsigned threads);
 /* Whether packed data ended before its trailer. */
 bool bm_input_cut_short(const bm_input *input);
 

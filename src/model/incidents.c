@@ -1,5 +1,7 @@
 #include "model/short_names.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 const char *const bm_rule_set_names[] = {"none", "basic", "all", NULL};
@@ -34,12 +36,6 @@ bool bm_violations_of(const bm_result *result, bm_port_violations *all)
     }
     BM_SORT(*all, earliest_first);
     return true;
-}
-
-const char *bm_last_part(const char *name)
-{
-    const char *dot = strrchr(name, '.');
-    return dot ? dot + 1 : name;
 }
 
 const char *bm_violation_values(const bm_violation *violation, bm_arena *arena)

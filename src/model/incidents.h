@@ -67,8 +67,6 @@ BM_MUST_CHECK bool bm_violations_of(const bm_result *result, bm_port_violations 
 int bm_violation_order(const void *a, const void *b);
 /* "araddr 0x10 -> 0x14, arlen 0x3", or NULL when memory runs out. */
 const char *bm_violation_values(const bm_violation *violation, bm_arena *arena);
-/* "arvalid" for "tb.dma.arvalid". */
-const char *bm_last_part(const char *name);
 
 /* Whether the port broke a rule or hangs, which puts its figures from then on in question. */
 bool bm_port_went_wrong(const struct bm_port *port);

@@ -120,6 +120,13 @@ static inline bm_sieve bm_level_sieve(const bm_visit *visit, bm_bit_range range,
                       .has_vectors = visit->has_vectors};
 }
 
+/* The level of a change that such a sieve has picked. */
+static inline bm_level bm_sieve_level(const bm_sieve *sieve, uint64_t change)
+{
+    const uint64_t bits = change & sieve->mask;
+    return bits == 0 ? BM_LOW : bits == bm_first_bit(sieve->mask) ? BM_HIGH : BM_UNSURE;
+}
+
 /* Whether what was last read had an unknown bit. */
 BM_INLINE bool bm_cursor_is_unknown(const bm_cursor *cursor)
 {

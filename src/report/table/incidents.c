@@ -1,6 +1,8 @@
 /* Broken rules and hangs, where there are more than the findings have room for. */
 #include "report/table/sections.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 
 enum { MOST_ROWS = 4 };

@@ -247,6 +247,7 @@ bm_status bm_vcd_read_values(bm_wave *wave, const bm_read_options *options, bm_e
     else
         vcd->line = 1;
     vcd->file = bm_input_name(wave->input);
+    bm_input_use_threads(wave->input, options->threads);
     reading r = {
         .vcd = vcd,
         .wave = wave,
