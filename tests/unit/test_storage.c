@@ -84,6 +84,35 @@ static void a_file_reads_back_after_it_has_left_memory(void **state)
     bm_store_free(store);
 }
 
+/* Some are gathered into one write, and some have more pieces than one write takes. */
+static void short_and_long_rows_of_pieces_read_back(void **state)
+{
+    (void)state;
+    enum { ROWS = 900, MOST_PIECES = 3000, PIECE_BYTES = 13 };
+    static uint8_t noise[MOST_PIECES + ROWS + PIECE_BYTES];
+    static bm_piece pieces[MOST_PIECES + ROWS];
+    for (size_t i = 0; i < sizeof noise; i++)
+        noise[i] = (uint8_t)bm_hash_word(i);
+    for (size_t i = 0; i < BM_COUNT(pieces); i++)
+        pieces[i] = (bm_piece){noise + i, PIECE_BYTES};
+    bm_stored places[ROWS];
+    bm_store *store = bm_store_new(LITTLE_MEMORY);
+    bm_error err;
+    for (size_t row = 0; row < ROWS; row++) {
+        const size_t count = row % 50 == 49 ? MOST_PIECES : 1 + row % 200;
+        assert_int_equal(bm_store_put_pieces(store, pieces + row, count, &places[row], &err),
+                         BM_OK);
+        assert_int_equal(places[row].size, count * PIECE_BYTES);
+    }
+    assert_int_equal(bm_store_seal(store, &err), BM_OK);
+    for (size_t row = 0; row < ROWS; row++) {
+        const uint8_t *read = bm_store_get(store, places[row]);
+        for (size_t i = 0; i < places[row].size / PIECE_BYTES; i++)
+            assert_memory_equal(read + i * PIECE_BYTES, noise + row + i, PIECE_BYTES);
+    }
+    bm_store_free(store);
+}
+
 static void quantiles_are_exact_when_small_and_close_when_large(void **state)
 {
     (void)state;
@@ -105,6 +134,7 @@ int main(void)
         cmocka_unit_test(a_bitmap_gives_back_its_runs),
         cmocka_unit_test(cycles_keep_their_times_under_a_changing_clock),
         cmocka_unit_test(a_file_reads_back_after_it_has_left_memory),
+        cmocka_unit_test(short_and_long_rows_of_pieces_read_back),
         cmocka_unit_test(quantiles_are_exact_when_small_and_close_when_large),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 from host.fabric.model import random_fabric
+from host.waves import Wave
 
 SEEDS = range(int(os.environ.get("FABRIC_SEEDS", "8")))
 
@@ -27,3 +28,24 @@ def test_98_percent_of_parents_are_right_and_no_link_is_invented(tool, seed):
         wrong,
         len(children),
     )
+
+
+@pytest.mark.parametrize(("answered", "left_open"), [(60, 90), (40_000, 3)])
+def test_parents_in_a_log_with_many_left_open_or_too_long_to_hold(tool, answered, left_open):
+    """A register slice, with a read every eight cycles."""
+    cycles, wave = 8 * (answered + left_open + 1), Wave()
+    wave.clock("tb.clk", cycles)
+    for prefix, asks, answers in [("tb.up_", 1, 6), ("tb.down_", 2, 5)]:
+        table = {
+            "arvalid": [int(at % 8 == asks and at < cycles - 8) for at in range(cycles)],
+            "araddr:24": [at // 8 * 4 for at in range(cycles)],
+            "rvalid": [int(at % 8 == answers and at < 8 * answered) for at in range(cycles)],
+            "rdata:32": [0],
+        }
+        wave.drive(prefix, table)
+    rows = {row["number"]: row for row in tool.rows(wave)}
+    children = [row for row in rows.values() if row["port"] == "tb.down"]
+    assert len(children) == answered + left_open
+    assert [rows[row["parent"]]["address"] for row in children] == [
+        row["address"] for row in children
+    ]

@@ -15,9 +15,12 @@ each_case = pytest.mark.parametrize(
 )
 
 
+def chosen(rows, choice):
+    return re.sub(r"(\S+)\|(\S+)", lambda pair: pair[1 + choice], rows)
+
+
 def wave(diagram, rows, choice=0):
-    chosen = re.sub(r"(\S+)\|(\S+)", lambda pair: pair[1 + choice], rows)
-    return clocked(RESET + diagram + chosen)
+    return clocked(RESET + diagram + chosen(rows, choice))
 
 
 @each_case
