@@ -2,6 +2,8 @@
 #ifndef BM_BASE_COMPILER_H
 #define BM_BASE_COMPILER_H
 
+#include <stdint.h>
+
 #define BM_MUST_CHECK __attribute__((warn_unused_result))
 #define BM_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #define BM_INLINE static inline __attribute__((always_inline))
@@ -11,8 +13,8 @@
 #define BM_TARGET(features) __attribute__((target(features)))
 #define BM_CPU_HAS(feature) __builtin_cpu_supports(feature)
 /* A function that counts or shifts many bits gets a twin for Haswell, Zen and later, and the loader
- * chooses. That runs before TSan is ready. */
-#if defined(__x86_64__) && __GNUC__ >= 12 && !defined(__SANITIZE_THREAD__)
+ * chooses. That takes glibc and GCC 12, and runs before TSan is ready. */
+#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12 && !defined(__SANITIZE_THREAD__)
 #define BM_PER_CPU __attribute__((target_clones("arch=x86-64-v3", "default")))
 #else
 #define BM_PER_CPU

@@ -34,20 +34,29 @@ static void load_grant(bm_arbiter_meter *m, bm_plane *plane, const bm_visit *vis
         m->unknown.high[w] |= plane->unknown[w];
 }
 
-/* A code, while it and its valid are known, takes the place of the lines. Only its bits that count
- * up to BM_MAX_MASTERS are looked at. */
-static void decode_grants(bm_arbiter_meter *m, size_t w)
+/* A code, while it and its valid are known, takes the place of the lines. `lines` has the masters
+ * whose own are ever high. */
+static void decode_grants(bm_arbiter_meter *m, size_t w, uint64_t lines)
 {
     uint64_t unknown = m->valid.unknown ? m->valid.unknown[w] : 0;
     for (uint32_t bit = 0; bit < m->code_bits; bit++)
         unknown |= m->code[bit].unknown ? m->code[bit].unknown[w] : 0;
     const uint64_t valid = m->valid.range.width ? m->valid.high[w] : UINT64_MAX;
     const uint64_t coded = m->code_bits ? ~unknown : 0;
-    for (uint32_t i = 0; i < m->job.arbiter->master_count; i++) {
-        uint64_t matches = i >> m->code_bits ? 0 : coded;
-        for (uint32_t bit = 0; bit < m->code_bits && BM_BIT(bit) < BM_MAX_MASTERS; bit++)
-            matches &= i >> bit & 1 ? m->code[bit].high[w] : ~m->code[bit].high[w];
-        m->grants[i].high[w] = ((m->grants[i].high[w] & ~coded) | matches) & valid;
+    while (lines)
+        m->grants[bm_take_bit(&lines)].high[w] &= valid & ~coded;
+    for (uint64_t left = coded & valid, alike; left; left &= ~alike) {
+        unsigned master = 0;
+        alike = left;
+        for (uint32_t bit = 0; bit < m->code_bits; bit++) {
+            const bool is_set = m->code[bit].high[w] & bm_first_bit(left);
+            master |= (unsigned)is_set << bit;
+            alike &= is_set ? m->code[bit].high[w] : ~m->code[bit].high[w];
+        }
+        if (master < m->job.wiring.master_count) {
+            m->grants[master].high[w] |= alike;
+            m->active |= BM_BIT(master);
+        }
     }
 }
 
@@ -56,17 +65,21 @@ static void load(bm_arbiter_meter *m, const bm_visit *visit, bm_plane_room *room
     m->edges = visit->edges;
     room->used = 0;
     bm_plane_load(&m->unknown, visit, room);
-    for (size_t i = 0; i < m->job.arbiter->master_count; i++) {
+    uint64_t granted = 0, requested = 0;
+    for (size_t i = 0; i < m->job.wiring.master_count; i++) {
         load_grant(m, &m->grants[i], visit, room);
         bm_plane_load(&m->requests[i], visit, room);
+        granted |= (uint64_t)m->grants[i].is_ever_high << i;
+        requested |= (uint64_t)m->requests[i].is_ever_high << i;
     }
+    m->active = granted | requested;
     if (m->code_bits == 0 && m->valid.range.width == 0)
         return;
     for (uint32_t bit = 0; bit < m->code_bits; bit++)
         load_grant(m, &m->code[bit], visit, room);
     load_grant(m, &m->valid, visit, room);
     for (size_t w = 0; w < bm_block_words(m->edges); w++)
-        decode_grants(m, w);
+        decode_grants(m, w, granted);
 }
 
 /* Few words have enough cycles of waiting to hold the longest wait. */
@@ -93,7 +106,8 @@ BM_INLINE void time_waits(bm_arbiter_meter *m, unsigned i, bm_word_part part, ui
 BM_INLINE uint64_t count_grants(bm_arbiter_meter *m, bm_word_part part)
 {
     uint64_t owners = 0, owned = 0;
-    for (unsigned i = 0; i < m->job.wiring.master_count; i++) {
+    for (uint64_t masters = m->active; masters;) {
+        const unsigned i = bm_take_bit(&masters);
         const uint64_t grant = m->grants[i].high[part.index] & part.bits;
         const uint64_t request = m->requests[i].high[part.index] & part.bits;
         owners |= (uint64_t)(grant != 0) << i;
@@ -114,7 +128,8 @@ BM_INLINE void count_word(bm_arbiter_meter *m, bm_word_part part)
 {
     const uint64_t owners = m->meter.counting ? count_grants(m, part) : 0;
     uint64_t waiting = 0;
-    for (unsigned i = 0; i < m->job.wiring.master_count; i++) {
+    for (uint64_t masters = m->active; masters;) {
+        const unsigned i = bm_take_bit(&masters);
         const uint64_t waits =
             m->requests[i].high[part.index] & ~m->grants[i].high[part.index] & part.bits;
         if (!waits)

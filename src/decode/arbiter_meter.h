@@ -15,8 +15,6 @@ typedef struct {
     bm_arena *arena; /* the result's */
 } bm_arbiter_job;
 
-enum { BM_GRANT_CODE_BITS = 8 };
-
 typedef struct {
     bm_meter meter;
     bm_arbiter_job job;
@@ -24,7 +22,8 @@ typedef struct {
     bm_plane code[BM_GRANT_CODE_BITS], valid; /* of an encoded grant */
     uint32_t code_bits;
     const bm_edges *edges; /* of the block */
-    bm_plane unknown;      /* high where any grant is */
+    bm_plane unknown;      /* high where any grant is unknown */
+    uint64_t active;       /* the masters that have a request or a grant in it */
     uint64_t waiting;      /* in the cycle before; a bit for each master */
     uint64_t wait_start[BM_MAX_MASTERS], longest_wait[BM_MAX_MASTERS];
     uint64_t longest_wait_start[BM_MAX_MASTERS];

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-/* A series costs something for each word, so it must have changes in proportion. */
+/* A series costs something for each 64 cycles, so it must have a byte of changes for each, and
+ * these. */
 enum { FEW_BYTES = 32 };
 
 bool bm_port_fields_start(bm_port_fields *fields, const bm_wiring *wiring,

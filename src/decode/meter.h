@@ -1,4 +1,5 @@
-/* What the meters of ports and arbiters share: going through a block in runs of like cycles. */
+/* What the meters of ports and arbiters share: going through a block in runs of cycles in
+ * which their sampler's word is the same. Those that work in planes have only the reset in it. */
 #ifndef BM_DECODE_METER_H
 #define BM_DECODE_METER_H
 

@@ -5,7 +5,7 @@
 #include "protocol/protocol.h"
 #include "wave/tracks.h"
 
-enum { BM_MAX_MASTERS = 64 };
+enum { BM_GRANT_CODE_BITS = 6, BM_MAX_MASTERS = 1 << BM_GRANT_CODE_BITS };
 
 typedef struct {
     bm_slice slice; /* its width is 0 if the signal is absent */

@@ -1,8 +1,6 @@
 /* An arbiter's lines, as a configuration gives them. */
 #include "discover/editor.h"
 
-enum { WIDEST_ENCODED_GRANT = 6 };
-
 /* Reads one vector or a list of them into one-bit lines; *count stays if the key is absent. */
 static bm_status read_lines(const bm_editor *e, bm_settings given, bm_signal *lines,
                             uint32_t *count, bm_error *err)
@@ -43,10 +41,10 @@ static bm_status read_arbiter(const bm_editor *e, const bm_candidate *arbiter, a
         BM_TRY(bm_find_signal(e, &entry->grant_valid, 1, &lines->valid, err));
     if (entry->encoded_grant.text)
         BM_TRY(bm_find_signal(e, &entry->encoded_grant, 0, &lines->encoded, err));
-    if (lines->encoded.slice.width > WIDEST_ENCODED_GRANT)
+    if (lines->encoded.slice.width > BM_GRANT_CODE_BITS)
         return bm_fail(err, BM_ERR_LIMIT, bm_place_of(e, &entry->encoded_grant),
                        "an encoded grant has at most %d bits; choose them as in name[1:0]",
-                       WIDEST_ENCODED_GRANT);
+                       BM_GRANT_CODE_BITS);
     return BM_OK;
 }
 

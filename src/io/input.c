@@ -19,6 +19,7 @@ enum {
     READ_BYTES = 64 * 1024,
     PIPE_BYTES = 1024 * 1024,
     MAX_LAYERS = 4,
+    MOST_UNPACKERS = 8, /* each holds a frame */
     WAIT_MS = 100,
     ESCAPE = 27
 };
@@ -182,6 +183,9 @@ static bm_status read_packed(bm_input *input, uint8_t *bytes, size_t size, size_
             BM_TRY(skip_filler(input, err));
         }
         BM_TRY(bm_input_peek(input->packed, BM_LONGEST_CHARACTER, &packed, err));
+        /* So that the place of a fault does not depend on how far threads have looked ahead. */
+        if (input->frames.threads > 1)
+            packed.size = BM_MIN(packed.size, READ_BYTES - input->offset % READ_BYTES);
         const char *fault = bm_unpacker_run(input->unpacker, packed, &used, bytes, size, got);
         input->offset += used;
         if (fault && input->packing == BM_UTF16)
@@ -279,7 +283,7 @@ bm_status bm_input_unpack(bm_input **input, bm_error *err)
 void bm_input_use_threads(bm_input *input, unsigned threads)
 {
     if (input->packing == BM_ZSTD && input->packed->seekable)
-        input->frames.threads = threads;
+        input->frames.threads = BM_MIN(threads, MOST_UNPACKERS);
 }
 
 bool bm_input_cut_short(const bm_input *input)

@@ -73,6 +73,8 @@ bm_status bm_zstd_frames_read(bm_zstd_frames *all, bm_input *packed, size_t *use
             all->taken = 0;
         }
     }
+    if (all->has_given_up && all->next == all->ready)
+        bm_zstd_frames_free(all);
     return BM_OK;
 }
 
@@ -81,4 +83,5 @@ void bm_zstd_frames_free(bm_zstd_frames *all)
     for (size_t i = 0; i < all->runs.count; i++)
         free(all->runs.items[i].unpacked.items);
     free(all->runs.items);
+    *all = (bm_zstd_frames){all->threads, .has_given_up = true};
 }

@@ -15,6 +15,7 @@ typedef struct {
     bm_status failure; /* of a write */
 } bm_bitmap;
 
+/* The slow part of what follows. */
 void bm_bitmap_open_page(bm_bitmap *bitmap, uint64_t at, uint64_t word);
 
 /* Sets those of the 64 bits from `at` that are set in `word`. `at` is a multiple of 64, and does

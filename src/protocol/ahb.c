@@ -250,6 +250,8 @@ static void judge_type(bm_bus *bus, ahb_state *state, bool up)
 {
     const bool goes_on = bm_bus_high(bus, BM_LOW_BIT); /* SEQ or BUSY */
     const uint64_t address = up ? bm_bus_field(bus, HADDR, 0) : 0;
+    if (up)
+        bm_bus_keep_steady(bus, HADDR);
     if (bus->unknown_levels & (BM_ROLE(HTRANS) | BM_ROLE(BM_LOW_BIT)))
         state->must_go_on = false;
     else if (up && !bm_bus_is_new(bus, ADDRESS_PHASE))
@@ -280,7 +282,7 @@ static void decode(bm_bus *bus)
 {
     ahb_state *state = bus->state;
     bm_transaction *transfer = bm_bus_oldest(bus, BM_EITHER, 0);
-    const bool ready = is_ready(bus, transfer != NULL);
+    const bool ready = is_ready(bus, transfer != NULL), owed_okay = state->owes_okay;
     if (transfer)
         follow_data_phase(bus, state, transfer, ready);
     else if (state->owes_okay && bus->judges)
@@ -296,9 +298,10 @@ static void decode(bm_bus *bus)
     if (!ready)
         return;
     const bool is_busy = is_heard && !up && bm_bus_high(bus, BM_LOW_BIT);
-    bus->span = is_busy == state->is_busy ? bus->span : 1;
+    const bool owes_okay = is_heard && !up && bus->has_completed && !bm_bus_has(bus, HGRANT);
+    bus->span = is_busy == state->is_busy && owes_okay == owed_okay ? bus->span : 1;
     state->is_busy = is_busy;
-    state->owes_okay = is_heard && !up && bus->has_completed && !bm_bus_has(bus, HGRANT);
+    state->owes_okay = owes_okay;
     if (up)
         judge_transfer(bus, state, bm_bus_accept(bus, BM_EITHER, 0));
     else if (is_busy)

@@ -159,8 +159,10 @@ static void follow_reads(bm_bus *bus, avalon_state *state)
     const bool has_data = bm_bus_high(bus, READDATAVALID);
     if (has_data)
         bm_bus_judge_response(bus, bm_bus_oldest(bus, BM_READ, 0), up, READDATAVALID, 0);
-    if (up && (state->sending || bm_bus_valid(bus, &channels[BM_WRITE])))
+    if (up && (state->sending || bm_bus_valid(bus, &channels[BM_WRITE]))) {
         bm_bus_breach(bus, &read_and_write, READ, BM_ROLE(WRITE));
+        bus->span = 1;
+    }
     bm_transaction *accepted =
         up && is_taken(bus, state, BM_READ) ? open_burst(bus, BM_READ) : NULL;
     if (has_data)

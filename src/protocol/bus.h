@@ -2,6 +2,7 @@
  *
  * A decoder is called for a run of cycles in which no level changes. If it reports no movement,
  * every cycle of the run is taken to be alike; otherwise it is called again for the next cycle.
+ * Runs may be cut anywhere, and no figure may depend on where.
  * protocol/cycle_word.h has a faster way, for a protocol whose cycles are seldom alike. */
 #ifndef BM_PROTOCOL_BUS_H
 #define BM_PROTOCOL_BUS_H

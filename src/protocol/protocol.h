@@ -59,8 +59,8 @@ typedef struct bm_protocol {
     bool has_split_channels; /* a request can pass while another's response does */
     unsigned data_channel;   /* that write data can be offered on before its address; or 0 */
 
-    /* For decoding: one of these two. The second returns false, with nothing filled in, if no
-     * channel is valid or was stalled. */
+    /* For decoding: one of these two. The second is for levels of one bit that never float. It
+     * returns false, with nothing filled in, if no channel is valid or was stalled. */
     void (*decode)(bm_bus *bus);
     bool (*decode_word)(bm_bus *bus, bm_cycle_word *word);
     /* Fills in the address, ID and so on of the request that is up, where the port has them. */

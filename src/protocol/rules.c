@@ -132,8 +132,10 @@ void bm_bus_breach_throughout(bm_bus *bus, const bm_protocol_rule *rule, unsigne
 void bm_bus_judge_unknown_payload(bm_bus *bus, bm_roles roles)
 {
     roles &= bus->known_once | bm_protocol_roles(bus->protocol, BM_ADDRESS);
-    if (roles)
-        bm_bus_breach(bus, &bm_unknown_payload, BM_LOWEST_BIT(roles), roles);
+    if (!roles)
+        return;
+    bm_bus_breach(bus, &bm_unknown_payload, BM_LOWEST_BIT(roles), roles);
+    bus->span = 1; /* so that each beat of a stream counts */
 }
 
 /* Until a reset, a signal that has never been known has merely not been initialised. */

@@ -26,16 +26,16 @@ static uint64_t *take_words(bm_plane_room *room, size_t count)
 }
 
 /* Each change of the sieve's one bit turns over the rest of its word, and a word that ends high
- * turns over the next. */
-BM_PER_CPU static void draw(uint64_t *words, bm_sieve *sieve, const bm_edges *edges)
+ * turns over the next. Returns whether the bit is ever high. */
+BM_PER_CPU static bool draw(uint64_t *words, bm_sieve *sieve, const bm_edges *edges)
 {
     const uint16_t *cycle_at = edges->cycle_at;
     const size_t offset = edges->first % 64;
     uint64_t picked[BM_SIEVE_ROOM], carried = sieve->last ? UINT64_MAX : 0, word = 0;
-    if (bm_sieve_is_empty(sieve) && !carried)
-        return;
+    bool is_ever_high = carried;
     for (size_t index = 0; !bm_sieve_is_empty(sieve);) {
         const size_t count = bm_sieve_pick(sieve, picked);
+        is_ever_high |= count > 0;
         BM_UNROLL
         for (size_t i = 0; i < count; i++) {
             const size_t place = offset + cycle_at[(uint16_t)picked[i]];
@@ -43,13 +43,14 @@ BM_PER_CPU static void draw(uint64_t *words, bm_sieve *sieve, const bm_edges *ed
             words[index = place / 64] = word;
         }
     }
-    const size_t count = bm_block_words(edges);
+    const size_t count = is_ever_high ? bm_block_words(edges) : 0;
     BM_UNROLL
     for (size_t i = 0; i < count; i++) {
         const uint64_t own = words[i];
         words[i] = own ^ carried;
         carried ^= -(own >> 63);
     }
+    return is_ever_high;
 }
 
 void bm_plane_load(bm_plane *plane, const bm_visit *visit, bm_plane_room *room)
@@ -57,6 +58,7 @@ void bm_plane_load(bm_plane *plane, const bm_visit *visit, bm_plane_room *room)
     const size_t words = bm_block_words(visit->edges);
     plane->high = take_words(room, words);
     plane->unknown = NULL;
+    plane->is_ever_high = false;
     if (plane->range.width == 0)
         return;
     const bm_changes changes = bm_block_changes(visit->block, plane->range.track);
@@ -64,11 +66,10 @@ void bm_plane_load(bm_plane *plane, const bm_visit *visit, bm_plane_room *room)
     const uint64_t unsure = high << visit->block->tracks[plane->range.track].width;
     bm_sieve highs = {changes, high, plane->last & high, .has_vectors = visit->has_vectors};
     bm_sieve unknowns = {changes, unsure, plane->last & unsure, .has_vectors = visit->has_vectors};
-    draw(plane->high, &highs, visit->edges);
+    plane->is_ever_high = draw(plane->high, &highs, visit->edges);
     if ((highs.ever | plane->last) & unsure) {
         uint64_t *unknown = take_words(room, words);
-        draw(unknown, &unknowns, visit->edges);
-        plane->unknown = unknown;
+        plane->unknown = draw(unknown, &unknowns, visit->edges) ? unknown : NULL;
     }
     plane->last = highs.last | unknowns.last;
 }

@@ -27,6 +27,7 @@ typedef struct {
     /* Of the block; bits of other cycles mean nothing. */
     uint64_t *high;
     const uint64_t *unknown; /* NULL if it never is */
+    bool is_ever_high;
 } bm_plane;
 
 /* On one bit of a signal, which is unknown until its first change. With no such bit it is low. */

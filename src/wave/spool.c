@@ -49,7 +49,7 @@ bm_status bm_block_builder_start(bm_block_builder *builder, const bm_spool *spoo
     return BM_OK;
 }
 
-/* A block's bytes are its times, an entry for each track, the changes, and slack. */
+/* A builder's bytes are its times, an entry for each track, the changes, and slack. */
 bm_status bm_block_builder_lay_out(bm_block_builder *builder, size_t steps, uint64_t **times,
                                    bm_error *err)
 {
@@ -159,7 +159,8 @@ static bm_status list_block(bm_spool *spool, bm_block_place place, const bm_bloc
     return status;
 }
 
-/* The changes are those of `arrays` or, if that is NULL, of the builder. */
+/* The changes are those of `arrays` or, if that is NULL, of the builder. They are stored as a
+ * builder has them, less what takes no room; only the last is sure to have slack of its own. */
 static bm_status put(bm_spool *spool, bm_times times, size_t steps, const bm_bytes *arrays,
                      bm_block_builder *builder, bm_error *err)
 {

@@ -68,6 +68,7 @@ bm_status bm_wave_read_values(bm_wave *wave, const bm_read_options *options, bm_
 bm_status bm_wave_read(bm_wave *wave, const bm_read_options *options, bm_error *err)
 {
     BM_TRY(bm_spool_init(&wave->spool, &wave->tracks, options->progress, err));
+    wave->spool.has_vectors &= !options->portable;
     BM_TRY(bm_wave_read_values(wave, options, err));
     wave->part_count = 1 + options->more_count;
     BM_TRY(options->more_count > 0 ? bm_parts_read(wave, options, err)

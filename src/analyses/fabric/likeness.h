@@ -56,7 +56,7 @@ typedef struct {
 } bm_search;
 
 /* Looks among those that last as long as the child does, and at up to `earlier` that ended before
- * it, as a posted write does. The child is the one that the sweep gave last. */
+ * it, as a posted write does. The child is the one that the sweep has come to. */
 BM_INLINE bm_search bm_search_start(const bm_window *window, const bm_window *home,
                                     const bm_passage *child, uint64_t earlier)
 {

@@ -57,7 +57,7 @@ typedef struct {
 
 /* Uses up a pass of the sweep. */
 BM_MUST_CHECK bm_status bm_samples_take(bm_samples *samples, bm_sweep *sweep, bm_error *err);
-/* Adds the one that the sweep gave last. False when memory runs out. */
+/* Adds the one that the sweep has come to. False when memory runs out. */
 BM_MUST_CHECK bool bm_samples_add(bm_samples *samples, uint32_t node, const bm_passage *child,
                                   bool is_leftover);
 void bm_samples_free(bm_samples *samples);

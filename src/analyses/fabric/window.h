@@ -62,7 +62,7 @@ typedef struct {
     size_t next_page;
     bm_passage *ring;
     uint64_t mask;         /* of an index, for its place in the ring */
-    uint64_t reach;        /* how many may be looked at; the ring of a short log has more */
+    uint64_t reach;        /* how many may be looked at; a ring holds more if all logs are short */
     uint64_t next, loaded; /* indexes: of the one that comes next, and past the last in reach */
     uint64_t ended;        /* those from here on never end; they are in `open` from the start */
     uint64_t passed_end;   /* of the one before the next; 0 for none */

@@ -49,8 +49,6 @@ static bm_status read_head(reader *r, bm_error *err)
     return BM_OK;
 }
 
-/* Finds the time table, and leaves the position table in the scratch buffer. An offset that wraps
- * round falls outside the block, and is refused there. */
 static bm_status read_tail(reader *r, bm_error *err)
 {
     bm_fst_index *index = r->index;
@@ -59,12 +57,19 @@ static bm_status read_tail(reader *r, bm_error *err)
     index->times_size = bm_fst_u64(&in);
     index->times_packed_size = bm_fst_u64(&in);
     index->time_count = bm_fst_u64(&in);
-    const uint64_t times_at = index->times_offset =
-        r->block->end - TAIL_BYTES - index->times_packed_size;
-    if (index->time_count > index->times_size ||
-        index->times_packed_size > r->block->end - r->block->body)
-        return bm_fst_damaged(r->fst, r->block->end - TAIL_BYTES, time_table, err);
+    index->times_offset = r->block->end - TAIL_BYTES - index->times_packed_size;
+    return BM_OK;
+}
 
+/* Leaves the position table in the scratch buffer. An offset that wraps round falls outside the
+ * block, and is refused there. */
+static bm_status find_positions(reader *r, bm_error *err)
+{
+    bm_fst_index *index = r->index;
+    const uint64_t times_at = index->times_offset;
+    if (index->time_count > index->times_size)
+        return bm_fst_damaged(r->fst, times_at, time_table, err);
+    bm_fst_cursor in;
     BM_TRY(look_at(r, times_at - 8, 8, &in, err));
     const uint64_t table_size = bm_fst_u64(&in);
     r->chains_end = times_at - 8 - table_size;
@@ -141,7 +146,14 @@ bm_status bm_fst_index_read(bm_fst_index *index, const bm_fst *fst, const bm_fst
     reader r = {.index = index, .fst = fst, .block = block};
     BM_TRY(read_head(&r, err));
     BM_TRY(read_tail(&r, err));
-    BM_TRY(read_positions(&r, err));
+    bm_status status = find_positions(&r, err);
+    if (status == BM_OK)
+        status = read_positions(&r, err);
+    if (status != BM_OK) {
+        /* They are found from the time table's place, so that may be what is wrong. */
+        BM_TRY(bm_fst_index_unpack_times(index, fst, block, err));
+        return status;
+    }
     find_sizes(&r);
     return BM_OK;
 }

@@ -47,7 +47,7 @@ typedef struct {
     bm_block_builder builder;
 } reading;
 
-static bm_status list_wanted(reading *r, bool has_vectors, bm_error *err)
+static bm_status list_wanted(reading *r, bm_error *err)
 {
     const bm_track_set *tracks = &r->wave->tracks;
     r->changes = calloc(tracks->all.count + 1, sizeof *r->changes);
@@ -60,7 +60,7 @@ static bm_status list_wanted(reading *r, bool has_vectors, bm_error *err)
             const bm_fst_chain chain = {.track = &tracks->all.items[track],
                                         .width = r->wave->header.widths.items[signal],
                                         .value_bytes = r->fst->value_bytes.items[signal],
-                                        .has_vectors = has_vectors};
+                                        .has_vectors = r->wave->spool.has_vectors};
             BM_NEED(BM_PUSH(r->wanted,
                             (wanted_track){.signal = signal, .track = track, .chain = chain}),
                     err);
@@ -313,9 +313,9 @@ static bm_status read_blackouts(reading *r, bm_error *err)
     return BM_OK;
 }
 
-static bm_status read_blocks(reading *r, bool has_vectors, bm_error *err)
+static bm_status read_blocks(reading *r, bm_error *err)
 {
-    BM_TRY(list_wanted(r, has_vectors, err));
+    BM_TRY(list_wanted(r, err));
     if (r->fst->blackout.end)
         BM_TRY(read_blackouts(r, err));
     for (size_t i = 0; i < r->fst->changes.count; i++) {
@@ -335,7 +335,7 @@ static bm_status read_blocks(reading *r, bool has_vectors, bm_error *err)
 bm_status bm_fst_read_values(bm_wave *wave, const bm_read_options *options, bm_error *err)
 {
     reading r = {.fst = wave->reader, .wave = wave, .threads = options->threads};
-    const bm_status status = read_blocks(&r, wave->spool.has_vectors && !options->portable, err);
+    const bm_status status = read_blocks(&r, err);
     for (size_t i = 0; i < r.wanted.count; i++) {
         forget_chain(&r.wanted.items[i]);
         free(r.changes[r.wanted.items[i].track].items);

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from host.protocols.rule_cases import AHB, AXI_READ, AXI_WRITE, CASES, TILELINK
+from host.protocols.rule_cases import AHB, AVALON, AXI_READ, AXI_WRITE, CASES, TILELINK
 from host.tool import check, only
 from host.waves import clocked, edge_ps
 
@@ -58,6 +58,24 @@ def test_a_violation_names_the_signal_and_its_values(tool):
         "tb breaks its protocol at 40 ns: the master changes araddr in a stall "
         "(payload-changed, 2 times); araddr 0x100 -> 0x104"
     )
+
+
+@pytest.mark.parametrize(
+    ("rule", "count", "rows"),
+    [
+        ("unknown-payload", 4, "tvalid . 1 \n tready 1 \n tdata:8 . \n tid:2 1 1 1 x x x x 2"),
+        (
+            "read-and-write",
+            4,
+            AVALON + "read . . . 1 1 1 1 . \n write . . . 1 1 1 1 . \n"
+            "waitrequest . . . 1 1 1 . \n writedata:32 .",
+        ),
+        ("idle-not-okay", 2, AHB + "hsel 1 1 1 1 . . 1 \n hresp . . . . . . . . 1 1 ."),
+    ],
+)
+def test_each_cycle_of_a_lasting_breach_counts(tool, rule, count, rows):
+    counts = {each["rule"]: each["count"] for each in tool.port(wave(rows, ""))["violations"]}
+    assert counts[rule] == count
 
 
 def test_only_the_rules_that_are_asked_for_are_judged(tool):
