@@ -48,6 +48,15 @@ unsigned bm_threads_available(void)
     return (unsigned)BM_MIN(usable, BM_MAX_THREADS);
 }
 
+bool bm_cpu_has_avx2(void)
+{
+#if defined(__x86_64__)
+    return BM_CPU_HAS("avx2") && BM_CPU_HAS("bmi2");
+#else
+    return false;
+#endif
+}
+
 bool bm_cpu_has_avx512(void)
 {
 #if defined(__x86_64__)

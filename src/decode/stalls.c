@@ -130,7 +130,7 @@ BM_PER_CPU static bool changes_on_a_mark(const bm_stalls *stalls, payload all)
 {
     const bm_edges edges = *stalls->visit->edges;
     const uint64_t *marks = stalls->marks->words[all.first->channel];
-    uint64_t picked[BM_SIEVE_ROOM];
+    uint64_t picked[BM_SIEVE_CHANGES];
     bool hit = false;
     for (const bm_payload_part *part = all.first; part < all.end && !hit; part++) {
         const bm_cursor *own = &part->cursor;

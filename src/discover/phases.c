@@ -51,7 +51,7 @@ static bm_status test_block(void *context, bm_visit *visit, bm_error *err)
     const bm_block *block = visit->block;
     const bm_edges *edges = visit->edges;
     bm_sieve sieve = bm_level_sieve(visit, t->range, t->level);
-    uint64_t picked[BM_SIEVE_ROOM], latest = sieve.last;
+    uint64_t picked[BM_SIEVE_CHANGES], latest = sieve.last;
     while (!bm_sieve_is_empty(&sieve) && !visit->done)
         for (size_t i = 0, count = bm_sieve_pick(&sieve, picked); i < count; latest = picked[i++])
             if ((uint16_t)picked[i] != (uint16_t)latest)

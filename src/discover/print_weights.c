@@ -39,67 +39,61 @@ void bm_print_add(bm_print *print, bm_changes changes, const bm_edges *edges)
 
 #if defined(__x86_64__)
 /* For cycles that have had the offset added. */
-BM_AVX512 BM_INLINE __m512i weights_of(__m512i moved)
+BM_AVX2 BM_INLINE __m256i weights_of(__m256i moved)
 {
-    const __m512i mixed = _mm512_add_epi64(_mm512_mul_epu32(moved, bm_each_lane(odd)), moved);
-    return _mm512_add_epi64(_mm512_mul_epu32(mixed, _mm512_srli_epi64(mixed, 32)), mixed);
+    const __m256i mixed = _mm256_add_epi64(_mm256_mul_epu32(moved, bm_each_lane(odd)), moved);
+    return _mm256_add_epi64(_mm256_mul_epu32(mixed, _mm256_srli_epi64(mixed, 32)), mixed);
 }
 
-BM_AVX512 BM_INLINE __m512i cycles_of(__m512i changes, __mmask8 live, const bm_edges *edges)
+/* Of the four changes that start at `first`. */
+BM_AVX2 BM_INLINE __m256i cycles_of(__m256i four, const uint8_t *first, size_t stride,
+                                    const bm_edges *edges)
 {
-    const __m512i steps = _mm512_and_si512(changes, bm_each_lane(UINT16_MAX));
+    const __m256i steps = _mm256_and_si256(four, bm_each_lane(UINT16_MAX));
     if (edges->lead)
-        return _mm512_srli_epi64(_mm512_add_epi64(steps, bm_each_lane(edges->lead)), 1);
-    const __m256i pairs =
-        _mm512_mask_i64gather_epi32(_mm256_setzero_si256(), live, steps, edges->cycle_at, 2);
-    return _mm512_and_si512(_mm512_cvtepu32_epi64(pairs), bm_each_lane(UINT16_MAX));
+        return _mm256_srli_epi64(_mm256_add_epi64(steps, bm_each_lane(edges->lead)), 1);
+    const uint16_t *at = edges->cycle_at;
+    return _mm256_setr_epi64x(at[bm_change_step(first)], at[bm_change_step(first + stride)],
+                              at[bm_change_step(first + 2 * stride)],
+                              at[bm_change_step(first + 3 * stride)]);
 }
 
-BM_AVX512 BM_INLINE uint64_t join_lanes(__m512i lanes)
+/* Leaves the last few changes. */
+BM_AVX2 BM_INLINE bm_changes add_in_vectors(bm_print *print, bm_changes changes, bm_edges edges,
+                                            unsigned width)
 {
-    const __m256i four =
-        _mm256_xor_si256(_mm512_castsi512_si256(lanes), _mm512_extracti64x4_epi64(lanes, 1));
-    const __m128i two =
-        _mm_xor_si128(_mm256_castsi256_si128(four), _mm256_extracti128_si256(four, 1));
-    return (uint64_t)(_mm_cvtsi128_si64(two) ^ _mm_extract_epi64(two, 1));
-}
-
-BM_AVX512 BM_INLINE void add_in_vectors(bm_print *print, bm_changes changes, bm_edges edges,
-                                        unsigned width)
-{
-    const __m512i places = bm_change_places(changes.stride);
     const unsigned shift = 16u + print->range.shift;
-    __m512i before = bm_each_lane((uint64_t)print->levels << shift), sums[BM_PRINT_BITS] = {0};
-    for (__mmask8 live; changes.next < changes.end;) {
-        const __m512i now = bm_take_eight(&changes, places, &live);
-        const __m512i flips =
-            _mm512_maskz_xor_epi64(live, now, _mm512_alignr_epi64(now, before, 7));
-        const __m512i weights = weights_of(
-            _mm512_add_epi64(cycles_of(now, live, &edges), bm_each_lane(edges.first + offset)));
+    __m256i before = bm_each_lane((uint64_t)print->levels << shift), sums[BM_PRINT_BITS] = {0};
+    while (bm_has_four(changes)) {
+        const uint8_t *first = changes.next;
+        const __m256i now = bm_take_four(&changes), flips = bm_flips_of(now, before);
+        const __m256i weights = weights_of(_mm256_add_epi64(
+            cycles_of(now, first, changes.stride, &edges), bm_each_lane(edges.first + offset)));
         BM_UNROLL
-        for (unsigned bit = 0; bit < width; bit++)
-            sums[bit] = _mm512_mask_xor_epi64(
-                sums[bit], _mm512_test_epi64_mask(flips, bm_each_lane(BM_BIT(shift + bit))),
-                sums[bit], weights);
+        for (unsigned bit = 0; bit < width; bit++) {
+            const __m256i own = bm_each_lane(BM_BIT(shift + bit));
+            const __m256i has_flipped = _mm256_cmpeq_epi64(_mm256_and_si256(flips, own), own);
+            sums[bit] = _mm256_xor_si256(sums[bit], _mm256_and_si256(weights, has_flipped));
+        }
         before = now;
     }
     BM_UNROLL
     for (unsigned bit = 0; bit < width; bit++)
-        print->weights[bit] ^= join_lanes(sums[bit]);
+        print->weights[bit] ^=
+            (uint64_t)(sums[bit][0] ^ sums[bit][1] ^ sums[bit][2] ^ sums[bit][3]);
+    print->levels = bm_last_lane(before) >> shift & ((1 << BM_PRINT_BITS) - 1);
+    return changes;
 }
 
-BM_AVX512 void bm_print_add_in_vectors(bm_print *print, bm_changes changes, const bm_edges *edges)
+BM_AVX2 void bm_print_add_in_vectors(bm_print *print, bm_changes changes, const bm_edges *edges)
 {
-    if (changes.next == changes.end)
-        return;
-    if (print->range.width == 1)
-        add_in_vectors(print, changes, *edges, 1);
-    else if (print->range.width == 2)
-        add_in_vectors(print, changes, *edges, 2);
-    else
-        add_in_vectors(print, changes, *edges, BM_PRINT_BITS);
-    print->levels = bm_change_value(changes.end - changes.stride) >> print->range.shift &
-                    ((1 << BM_PRINT_BITS) - 1);
+    const unsigned width = print->range.width;
+    bm_print_add(print,
+                 width == 1   ? add_in_vectors(print, changes, *edges, 1)
+                 : width == 2 ? add_in_vectors(print, changes, *edges, 2)
+                 : width == 3 ? add_in_vectors(print, changes, *edges, 3)
+                              : add_in_vectors(print, changes, *edges, BM_PRINT_BITS),
+                 edges);
 }
 #else
 void bm_print_add_in_vectors(bm_print *print, bm_changes changes, const bm_edges *edges)

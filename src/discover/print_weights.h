@@ -16,7 +16,7 @@ typedef struct {
 
 uint64_t bm_weight_of(uint64_t cycle);
 
-/* They give the same. The second needs bm_cpu_has_avx512. */
+/* They give the same. The second needs bm_cpu_has_avx2. */
 void bm_print_add(bm_print *print, bm_changes changes, const bm_edges *edges);
 void bm_print_add_in_vectors(bm_print *print, bm_changes changes, const bm_edges *edges);
 

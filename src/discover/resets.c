@@ -53,7 +53,7 @@ static bool count_rises(watch *w, const bm_visit *visit, bm_changes requests)
     sieve.changes = requests;
     /* A step's last change is known only at the next step's. */
     uint64_t before = sieve.last, latest = sieve.last, rises = w->rises[w->reset_level];
-    uint64_t picked[BM_SIEVE_ROOM];
+    uint64_t picked[BM_SIEVE_CHANGES];
     while (!bm_sieve_is_empty(&sieve) && rises < ENOUGH_RISES) {
         const size_t count = bm_sieve_pick(&sieve, picked);
         for (size_t i = 0; i < count; latest = picked[i++]) {

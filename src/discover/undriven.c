@@ -18,7 +18,7 @@ typedef struct {
 
 static bool is_driven(const bm_track_set *tracks, const bm_visit *visit, bm_bits bits)
 {
-    uint64_t picked[BM_SIEVE_ROOM];
+    uint64_t picked[BM_SIEVE_CHANGES];
     for (uint32_t i = 0; i < bits.count; i++) {
         bm_cursor cursor = bm_cursor_on(tracks, bits.ranges[i]);
         bm_cursor_load(&cursor, visit->block);

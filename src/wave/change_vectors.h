@@ -1,4 +1,4 @@
-/* A track's changes eight at a time, in the lanes of an AVX-512 vector. */
+/* A track's changes four at a time, in the lanes of an AVX2 vector. */
 #ifndef BM_WAVE_CHANGE_VECTORS_H
 #define BM_WAVE_CHANGE_VECTORS_H
 
@@ -8,34 +8,38 @@
 #if defined(__x86_64__)
 #include <immintrin.h>
 
-BM_AVX512 BM_INLINE __m512i bm_each_lane(uint64_t value)
+BM_AVX2 BM_INLINE __m256i bm_each_lane(uint64_t value)
 {
-    return _mm512_set1_epi64((long long)value);
+    return _mm256_set1_epi64x((int64_t)value);
 }
 
-/* Where each byte of eight changes comes from. */
-BM_AVX512 BM_INLINE __m512i bm_change_places(uint32_t stride)
+/* Four are read with the slack after them, or with a fifth. */
+BM_INLINE bool bm_has_four(bm_changes changes)
 {
-    const __m512i starts = _mm512_mullo_epi64(_mm512_set_epi64(7, 6, 5, 4, 3, 2, 1, 0),
-                                              bm_each_lane(BM_EACH_BYTE(stride)));
-    return _mm512_add_epi8(starts, bm_each_lane(0x0706050403020100));
+    return (size_t)(changes.end - changes.next) > 4 * (size_t)changes.stride;
 }
 
-/* Takes eight changes, or those that are left; `live` says which lanes have one. */
-BM_AVX512 BM_INLINE __m512i bm_take_eight(bm_changes *changes, __m512i places, __mmask8 *live)
+BM_AVX2 BM_INLINE __m256i bm_take_four(bm_changes *changes)
 {
-    const uint8_t *first = changes->next;
-    const size_t left = (size_t)(changes->end - first), size = 8 * (size_t)changes->stride;
-    if (BM_LIKELY(left >= sizeof places)) {
-        BM_PREFETCH_AHEAD(first);
-        changes->next += size;
-        *live = UINT8_MAX;
-        return _mm512_permutexvar_epi8(places, _mm512_loadu_si512(first));
-    }
-    changes->next += BM_MIN(left, size);
-    *live = _mm512_cmplt_epu64_mask(_mm512_and_si512(places, bm_each_lane(UINT8_MAX)),
-                                    bm_each_lane(left));
-    return _mm512_permutexvar_epi8(places, _mm512_maskz_loadu_epi8(BM_BIT(left) - 1, first));
+    const size_t stride = changes->stride;
+    const int64_t first = 0x0706050403020100, second = first + (int64_t)BM_EACH_BYTE(stride);
+    const __m256i pairs = _mm256_loadu2_m128i((const void *)(changes->next + 2 * stride),
+                                              (const void *)changes->next);
+    BM_PREFETCH_AHEAD(changes->next);
+    changes->next += 4 * stride;
+    return _mm256_shuffle_epi8(pairs, _mm256_setr_epi64x(first, second, first, second));
+}
+
+/* How each of them differs from the change before it. */
+BM_AVX2 BM_INLINE __m256i bm_flips_of(__m256i now, __m256i before)
+{
+    return _mm256_xor_si256(
+        now, _mm256_alignr_epi8(now, _mm256_permute2x128_si256(before, now, 0x21), 8));
+}
+
+BM_AVX2 BM_INLINE uint64_t bm_last_lane(__m256i lanes)
+{
+    return (uint64_t)_mm256_extract_epi64(lanes, 3);
 }
 #endif
 

@@ -12,7 +12,7 @@ typedef struct {
     unsigned worker;
     const bm_block *block;
     const bm_edges *edges; /* NULL for an item with no clock */
-    bool has_vectors;      /* as bm_cpu_has_avx512 says */
+    bool has_vectors;      /* as bm_cpu_has_avx2 says */
     bool done;             /* set it to skip the item's later blocks */
 } bm_visit;
 

@@ -31,7 +31,7 @@ BM_PER_CPU static bool draw(uint64_t *words, bm_sieve *sieve, const bm_edges *ed
 {
     const uint16_t *cycle_at = edges->cycle_at;
     const size_t offset = edges->first % 64;
-    uint64_t picked[BM_SIEVE_ROOM], carried = sieve->last ? UINT64_MAX : 0, word = 0;
+    uint64_t picked[BM_SIEVE_CHANGES], carried = sieve->last ? UINT64_MAX : 0, word = 0;
     bool is_ever_high = carried;
     for (size_t index = 0; !bm_sieve_is_empty(sieve);) {
         const size_t count = bm_sieve_pick(sieve, picked);
@@ -81,7 +81,7 @@ BM_PER_CPU static uint64_t *list_values(bm_series *series, uint64_t *value, bm_s
     const uint16_t *cycle_at = edges->cycle_at;
     const size_t offset = edges->first % 64;
     const unsigned lowest = BM_LOWEST_BIT(sieve->mask);
-    uint64_t picked[BM_SIEVE_ROOM], changes = 0;
+    uint64_t picked[BM_SIEVE_CHANGES], changes = 0;
     for (size_t last = SIZE_MAX; !bm_sieve_is_empty(sieve);) {
         const size_t count = bm_sieve_pick(sieve, picked);
         for (size_t i = 0; i < count; i++) {

@@ -15,41 +15,61 @@ static size_t pick_one_by_one(bm_sieve *sieve, bm_changes changes, uint64_t *pic
         ever |= whole;
         last = change;
     }
+    sieve->last = last & sieve->mask;
     sieve->ever |= ever;
     return count;
 }
 
 #if defined(__x86_64__)
-BM_AVX512 static size_t pick_in_vectors(bm_sieve *sieve, bm_changes changes, uint64_t *picked)
+/* For each set of lanes to drop, the halves of the others. */
+static _Alignas(32) const uint32_t others[16][8] = {{0, 1, 2, 3, 4, 5, 6, 7},
+                                                    {2, 3, 4, 5, 6, 7},
+                                                    {0, 1, 4, 5, 6, 7},
+                                                    {4, 5, 6, 7},
+                                                    {0, 1, 2, 3, 6, 7},
+                                                    {2, 3, 6, 7},
+                                                    {0, 1, 6, 7},
+                                                    {6, 7},
+                                                    {0, 1, 2, 3, 4, 5},
+                                                    {2, 3, 4, 5},
+                                                    {0, 1, 4, 5},
+                                                    {4, 5},
+                                                    {0, 1, 2, 3},
+                                                    {2, 3},
+                                                    {0, 1},
+                                                    {0}};
+
+BM_AVX2 static size_t pick_in_vectors(bm_sieve *sieve, bm_changes changes, uint64_t *picked)
 {
-    const __m512i places = bm_change_places(changes.stride);
-    const __m512i mask = bm_each_lane(sieve->mask), kept = bm_each_lane(sieve->mask | UINT16_MAX);
-    __m512i before = bm_each_lane(sieve->last), ever = _mm512_setzero_si512();
+    const __m256i mask = bm_each_lane(sieve->mask), kept = bm_each_lane(sieve->mask | UINT16_MAX);
+    __m256i before = bm_each_lane(sieve->last), ever = _mm256_setzero_si256();
     size_t count = 0;
-    for (__mmask8 live; changes.next < changes.end;) {
-        const __m512i whole = bm_take_eight(&changes, places, &live);
-        const __m512i now = _mm512_and_si512(whole, kept);
-        const __m512i flips = _mm512_xor_si512(now, _mm512_alignr_epi64(now, before, 7));
-        const __mmask8 differ = _mm512_mask_test_epi64_mask(live, flips, mask);
-        _mm512_storeu_si512(picked + count, _mm512_maskz_compress_epi64(differ, now));
-        count += BM_BIT_COUNT(differ);
-        ever = _mm512_or_si512(ever, whole);
+    while (bm_has_four(changes)) {
+        const __m256i now = bm_take_four(&changes);
+        const __m256i flips = _mm256_and_si256(bm_flips_of(now, before), mask);
+        const unsigned same = (unsigned)_mm256_movemask_pd(
+            _mm256_castsi256_pd(_mm256_cmpeq_epi64(flips, _mm256_setzero_si256())));
+        _mm256_storeu_si256(
+            (void *)(picked + count),
+            _mm256_permutevar8x32_epi32(_mm256_and_si256(now, kept),
+                                        _mm256_load_si256((const void *)others[same])));
+        count += 4 - BM_BIT_COUNT(same);
+        ever = _mm256_or_si256(ever, now);
         before = now;
     }
-    sieve->ever |= (uint64_t)_mm512_reduce_or_epi64(ever);
-    return count;
+    sieve->last = bm_last_lane(before) & sieve->mask;
+    sieve->ever |= (uint64_t)(ever[0] | ever[1] | ever[2] | ever[3]);
+    return count + pick_one_by_one(sieve, changes, picked + count);
 }
 #else
 #define pick_in_vectors pick_one_by_one
 #endif
 
-size_t bm_sieve_pick(bm_sieve *sieve, uint64_t picked[BM_SIEVE_ROOM])
+size_t bm_sieve_pick(bm_sieve *sieve, uint64_t picked[BM_SIEVE_CHANGES])
 {
     bm_changes some = sieve->changes;
     some.end = some.next + BM_MIN(some.end - some.next, (ptrdiff_t)some.stride * BM_SIEVE_CHANGES);
     sieve->changes.next = some.end;
-    const size_t count = sieve->has_vectors ? pick_in_vectors(sieve, some, picked)
-                                            : pick_one_by_one(sieve, some, picked);
-    sieve->last = count ? picked[count - 1] & sieve->mask : sieve->last;
-    return count;
+    return sieve->has_vectors ? pick_in_vectors(sieve, some, picked)
+                              : pick_one_by_one(sieve, some, picked);
 }

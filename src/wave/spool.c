@@ -13,7 +13,7 @@ bm_status bm_spool_init(bm_spool *spool, const bm_track_set *tracks, bm_spool_pr
     *spool = (bm_spool){.tracks = tracks,
                         .change_counts = calloc(tracks->all.count + 1, sizeof(uint64_t)),
                         .store = bm_store_new(MEMORY_BYTES),
-                        .has_vectors = bm_cpu_has_avx512(),
+                        .has_vectors = bm_cpu_has_avx2(),
                         .progress = progress,
                         .lock = PTHREAD_MUTEX_INITIALIZER};
     BM_NEED(spool->change_counts && spool->store, err);

@@ -87,7 +87,7 @@ typedef struct {
     bm_store *store;
     bm_block_maker maker;
     bm_flipping *flipping; /* once sealed */
-    bool has_vectors;      /* as bm_cpu_has_avx512 says */
+    bool has_vectors;      /* as bm_cpu_has_avx2 says */
     bm_spool_progress progress;
     pthread_mutex_t lock;
 } bm_spool;

@@ -32,9 +32,8 @@ static void set_scene(scene *s, uint64_t round, uint64_t before, bool has_unknow
     s->entry = (bm_block_entry){8, count * stride};
     s->block = (bm_block){&s->track, s->bytes, &s->entry, .steps = STEPS};
     s->edges = (bm_edges){round * 37, CYCLES, .cycle_at = s->cycle_at};
-    s->visit = (bm_visit){.block = &s->block,
-                          .edges = &s->edges,
-                          .has_vectors = round / 16 % 2 && bm_cpu_has_avx512()};
+    s->visit = (bm_visit){
+        .block = &s->block, .edges = &s->edges, .has_vectors = round / 16 % 2 && bm_cpu_has_avx2()};
     for (uint32_t step = 0; step < STEPS; step++)
         s->cycle_at[step] = (uint16_t)((step + 1) / 3);
     for (size_t cycle = 0; cycle <= CYCLES; cycle++)

@@ -41,7 +41,7 @@ static void every_way_gives_the_defined_sums(void **state)
     (void)state;
     for (uint64_t round = 0; round < ROUNDS; round++) {
         check(bm_print_add, round);
-        if (bm_cpu_has_avx512())
+        if (bm_cpu_has_avx2())
             check(bm_print_add_in_vectors, round);
     }
 }

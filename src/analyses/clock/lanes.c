@@ -2,13 +2,13 @@
  * server's queues are in the order of their ranks. */
 #include "analyses/clock/lanes.h"
 
+#include "base/cpus.h"
+
 #include <math.h>
 #include <string.h>
 
 #if defined(__x86_64__)
 #include <immintrin.h>
-
-#define AVX2 BM_TARGET("avx2")
 
 enum { WIDTH = 4, MOST_QUEUES = 64 };
 
@@ -27,7 +27,7 @@ typedef struct {
 
 bool bm_lanes_can_replay(const bm_demand *demand)
 {
-    bool can = BM_CPU_HAS("avx2") && demand->end_ps / demand->period_ps < 0x1p44;
+    bool can = bm_cpu_has_avx2() && demand->end_ps / demand->period_ps < 0x1p44;
     for (size_t i = 0; i < demand->queue_count; i++)
         can &= !demand->queues[i].dependent;
     for (size_t i = 0; i < demand->server_count; i++)
@@ -35,12 +35,12 @@ bool bm_lanes_can_replay(const bm_demand *demand)
     return can;
 }
 
-AVX2 BM_INLINE __m256d each(double value)
+BM_AVX2 BM_INLINE __m256d each(double value)
 {
     return _mm256_set1_pd(value);
 }
 
-AVX2 BM_INLINE __m256d choose(__m256d condition, __m256d chosen, __m256d otherwise)
+BM_AVX2 BM_INLINE __m256d choose(__m256d condition, __m256d chosen, __m256d otherwise)
 {
     return _mm256_blendv_pd(otherwise, chosen, condition);
 }
@@ -54,14 +54,14 @@ AVX2 BM_INLINE __m256d choose(__m256d condition, __m256d chosen, __m256d otherwi
 #define LATE_PS(m) (m)->late_ps
 #define REST(m) (m)->rest
 
-AVX2 BM_INLINE __m256d cycle_that_sees(const lanes *l, __m256d time_ps)
+BM_AVX2 BM_INLINE __m256d cycle_that_sees(const lanes *l, __m256d time_ps)
 {
     const __m256d cycles = _mm256_mul_pd(_mm256_sub_pd(time_ps, l->before_ps), l->cycles_per_ps);
     return _mm256_floor_pd(_mm256_max_pd(_mm256_add_pd(cycles, each(BM_EDGE_NUDGE)), each(0)));
 }
 
 /* Sets the owner, and returns the cycle in which its tenure starts. */
-AVX2 BM_INLINE __m256d grant(lanes *l, const bm_server *rules, size_t count)
+BM_AVX2 BM_INLINE __m256d grant(lanes *l, const bm_server *rules, size_t count)
 {
     const __m256d never = each(INFINITY), delay = each((double)rules->delay_cycles),
                   all = each((double)count);
@@ -93,7 +93,7 @@ AVX2 BM_INLINE __m256d grant(lanes *l, const bm_server *rules, size_t count)
     return start;
 }
 
-AVX2 BM_INLINE void serve(lanes *l, __m256d start, size_t count)
+BM_AVX2 BM_INLINE void serve(lanes *l, __m256d start, size_t count)
 {
     int32_t ranks[WIDTH];
     _mm_storeu_si128((__m128i *)ranks, _mm256_cvttpd_epi32(l->owner));
@@ -124,8 +124,8 @@ AVX2 BM_INLINE void serve(lanes *l, __m256d start, size_t count)
         l->requests[i] = choose(COMPARE(rank, EQ, l->owner), next, l->requests[i]);
 }
 
-AVX2 static void start_lanes(lanes *l, const bm_demand *demand, const bm_server *rules,
-                             const double *periods_ps)
+BM_AVX2 static void start_lanes(lanes *l, const bm_demand *demand, const bm_server *rules,
+                                const double *periods_ps)
 {
     double before_ps[WIDTH];
     for (unsigned i = 0; i < WIDTH; i++)
@@ -148,7 +148,7 @@ AVX2 static void start_lanes(lanes *l, const bm_demand *demand, const bm_server 
 }
 
 /* Every lane serves every tenure, so they all end together. Two vectors hide each other's waits. */
-AVX2 BM_INLINE void serve_all(lanes both[2], bm_server rules, size_t count)
+BM_AVX2 BM_INLINE void serve_all(lanes both[2], bm_server rules, size_t count)
 {
     for (uint64_t i = 0; i < rules.tenures; i++) {
         const __m256d start = grant(&both[0], &rules, count),
@@ -159,7 +159,7 @@ AVX2 BM_INLINE void serve_all(lanes both[2], bm_server rules, size_t count)
 }
 
 /* With one queue, and no grant to keep, every lane is at the same tenure. */
-AVX2 static void serve_in_order(lanes both[2], const bm_server *rules)
+BM_AVX2 static void serve_in_order(lanes both[2], const bm_server *rules)
 {
     const __m256d delay = each((double)rules->delay_cycles),
                   dead = each((double)rules->dead_cycles);
@@ -198,8 +198,8 @@ AVX2 static void serve_in_order(lanes both[2], const bm_server *rules)
     }
 }
 
-AVX2 void bm_lanes_replay(const bm_demand *demand, const double periods_ps[BM_LANES],
-                          bm_outcome *const outcomes[BM_LANES])
+BM_AVX2 void bm_lanes_replay(const bm_demand *demand, const double periods_ps[BM_LANES],
+                             bm_outcome *const outcomes[BM_LANES])
 {
     for (size_t server = 0; server < demand->server_count; server++) {
         const bm_server *rules = &demand->servers[server];

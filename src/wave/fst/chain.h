@@ -7,7 +7,7 @@
 typedef struct {
     const bm_track *track;
     uint32_t width, value_bytes; /* of the signal; see bm_fst */
-    bool has_vectors;            /* as bm_cpu_has_avx512 says */
+    bool has_vectors;            /* as bm_cpu_has_avx2 says */
     bm_fst_cursor unread;        /* in unpacked bytes, with BM_FST_SLACK after them */
     uint64_t time_index;         /* of the last change that was read */
 } bm_fst_chain;

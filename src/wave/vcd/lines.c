@@ -174,7 +174,7 @@ bm_line_scanner_list bm_line_scanners(void)
 #if BM_LINES_X86
     if (bm_cpu_has_avx512())
         list.all[list.count++] = bm_scan_stretch_avx512;
-    if (BM_CPU_HAS("avx2") && BM_CPU_HAS("bmi2"))
+    if (bm_cpu_has_avx2())
         list.all[list.count++] = bm_scan_stretch_avx2;
 #elif BM_LINES_NEON
     list.all[list.count++] = bm_scan_stretch_neon;

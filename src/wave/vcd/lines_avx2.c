@@ -2,24 +2,23 @@
 #include "wave/vcd/lines.h"
 
 #if BM_LINES_X86
+#include "base/cpus.h"
 #include "wave/vcd/lines_generic.h"
 
 #include <immintrin.h>
 
-#define AVX2 BM_TARGET("avx2,bmi,bmi2,lzcnt,popcnt")
-
-AVX2 BM_INLINE __m256i load(const void *bytes)
+BM_AVX2 BM_INLINE __m256i load(const void *bytes)
 {
     return _mm256_loadu_si256((const __m256i *)bytes);
 }
 
-AVX2 BM_INLINE uint64_t mask_of(__m256i low, __m256i high)
+BM_AVX2 BM_INLINE uint64_t mask_of(__m256i low, __m256i high)
 {
     return (uint32_t)_mm256_movemask_epi8(low) | (uint64_t)(uint32_t)_mm256_movemask_epi8(high)
                                                      << 32;
 }
 
-AVX2 BM_INLINE bm_text_masks find_blanks(const uint8_t *bytes)
+BM_AVX2 BM_INLINE bm_text_masks find_blanks(const uint8_t *bytes)
 {
     const __m256i low = load(bytes), high = load(bytes + 32);
     const __m256i line_end = _mm256_set1_epi8('\n');
@@ -30,12 +29,12 @@ AVX2 BM_INLINE bm_text_masks find_blanks(const uint8_t *bytes)
         ~mask_of(_mm256_cmpgt_epi8(low, space), _mm256_cmpgt_epi8(high, space))};
 }
 
-AVX2 BM_INLINE unsigned lowest_bit(uint64_t word)
+BM_AVX2 BM_INLINE unsigned lowest_bit(uint64_t word)
 {
     return (unsigned)_tzcnt_u64(word);
 }
 
-AVX2 BM_INLINE bm_digit_masks find_digits(const uint8_t *end)
+BM_AVX2 BM_INLINE bm_digit_masks find_digits(const uint8_t *end)
 {
     const __m256i backwards = _mm256_broadcastsi128_si256(
         _mm_set_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
@@ -49,23 +48,23 @@ AVX2 BM_INLINE bm_digit_masks find_digits(const uint8_t *end)
 
 /* From here on, a vector has one 32-bit lane for each of eight lines. */
 
-AVX2 BM_INLINE __m256i each(int value)
+BM_AVX2 BM_INLINE __m256i each(int value)
 {
     return _mm256_set1_epi32(value);
 }
 
-AVX2 BM_INLINE __m256i equals(__m256i lanes, int value)
+BM_AVX2 BM_INLINE __m256i equals(__m256i lanes, int value)
 {
     return _mm256_cmpeq_epi32(lanes, each(value));
 }
 
-AVX2 BM_INLINE unsigned lane_bits(__m256i lanes)
+BM_AVX2 BM_INLINE unsigned lane_bits(__m256i lanes)
 {
     return (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(lanes));
 }
 
 /* The eight bytes at each of four offsets. Plain loads beat the gather instruction here. */
-AVX2 BM_INLINE __m256 load_words(const uint8_t *bytes, const uint32_t *offsets)
+BM_AVX2 BM_INLINE __m256 load_words(const uint8_t *bytes, const uint32_t *offsets)
 {
     return _mm256_castsi256_ps(_mm256_setr_epi64x(
         (int64_t)bm_load_le64(bytes + offsets[0]), (int64_t)bm_load_le64(bytes + offsets[1]),
@@ -85,8 +84,8 @@ typedef struct {
     uint32_t lows[BM_STRETCH_BYTES], highs[1 + BM_STRETCH_BYTES];
 } line_words;
 
-AVX2 BM_INLINE void gather_words(const uint8_t *text, const uint32_t *starts, size_t count,
-                                 line_words *words)
+BM_AVX2 BM_INLINE void gather_words(const uint8_t *text, const uint32_t *starts, size_t count,
+                                    line_words *words)
 {
     words->highs[0] = (uint32_t)text[starts[0]] << 16;
     for (size_t first = 0; first < count; first += 8) {
@@ -97,7 +96,8 @@ AVX2 BM_INLINE void gather_words(const uint8_t *text, const uint32_t *starts, si
     }
 }
 
-AVX2 BM_INLINE line_group load_lines(const line_words *words, const uint32_t *starts, size_t first)
+BM_AVX2 BM_INLINE line_group load_lines(const line_words *words, const uint32_t *starts,
+                                        size_t first)
 {
     const __m256i low = load(words->lows + first), high = load(words->highs + first + 1);
     const __m256i end = _mm256_sub_epi32(load(starts + first + 1), each(1));
@@ -111,7 +111,7 @@ AVX2 BM_INLINE line_group load_lines(const line_words *words, const uint32_t *st
 }
 
 /* How many bytes of the tail come after its last space. */
-AVX2 BM_INLINE __m256i bytes_after_space(__m256i tail)
+BM_AVX2 BM_INLINE __m256i bytes_after_space(__m256i tail)
 {
     __m256i up_to_space = _mm256_cmpeq_epi8(tail, _mm256_set1_epi8(' '));
     up_to_space = _mm256_or_si256(up_to_space, _mm256_srli_epi32(up_to_space, 8));
@@ -121,7 +121,7 @@ AVX2 BM_INLINE __m256i bytes_after_space(__m256i tail)
 }
 
 /* As bm_code_number, of the last `code_bytes` of the tail. It is 0 for more than four. */
-AVX2 BM_INLINE __m256i code_numbers(__m256i tail, __m256i code_bytes)
+BM_AVX2 BM_INLINE __m256i code_numbers(__m256i tail, __m256i code_bytes)
 {
     const __m256i spare_bits = _mm256_slli_epi32(_mm256_sub_epi32(each(4), code_bytes), 3);
     const __m256i key = _mm256_srlv_epi32(tail, spare_bits);
@@ -131,7 +131,7 @@ AVX2 BM_INLINE __m256i code_numbers(__m256i tail, __m256i code_bytes)
 }
 
 /* The lanes whose line is a value, then a space in the line's last five bytes, then a code. */
-AVX2 BM_INLINE __m256i has_short_second_word(line_group lines, __m256i word_bytes)
+BM_AVX2 BM_INLINE __m256i has_short_second_word(line_group lines, __m256i word_bytes)
 {
     const __m256i has_space =
         _mm256_or_si256(_mm256_cmpgt_epi32(each(4), word_bytes), equals(lines.before_tail, ' '));
@@ -146,8 +146,8 @@ typedef struct {
 
 /* Finds each line's place in the flat table. A line that starts with none
  * of 0, 1, x, z and b, or whose code is not in the table, gets an entry that says "undeclared". */
-AVX2 BM_INLINE line_kinds number_group(bm_line_scan *scan, const line_words *words, size_t first,
-                                       __m256i flat_count)
+BM_AVX2 BM_INLINE line_kinds number_group(bm_line_scan *scan, const line_words *words, size_t first,
+                                          __m256i flat_count)
 {
     const line_group lines = load_lines(words, scan->starts, first);
     const __m256i word_bytes = bytes_after_space(lines.tail);
@@ -170,8 +170,8 @@ AVX2 BM_INLINE line_kinds number_group(bm_line_scan *scan, const line_words *wor
 }
 
 /* Notes which of eight lines are wanted, unless one that is no time was not found. */
-AVX2 BM_INLINE bool accept_group(bm_line_scan *scan, const uint8_t *table, size_t first,
-                                 line_kinds kinds)
+BM_AVX2 BM_INLINE bool accept_group(bm_line_scan *scan, const uint8_t *table, size_t first,
+                                    line_kinds kinds)
 {
     uint64_t found = 0;
     BM_UNROLL
@@ -187,7 +187,7 @@ AVX2 BM_INLINE bool accept_group(bm_line_scan *scan, const uint8_t *table, size_
 /* Short loops keep more lines in flight than one long one does. The table of bytes stays in the
  * cache where the flat one would not. Groups with a rare kind of line are left to the plain code.
  */
-AVX2 BM_NO_INLINE static bool look_up_lines(bm_line_scan *scan, size_t count)
+BM_AVX2 BM_NO_INLINE static bool look_up_lines(bm_line_scan *scan, size_t count)
 {
     const uint8_t *table = scan->vcd->codes.kinds;
     const __m256i flat_count = each((int)scan->vcd->codes.flat.count);
@@ -208,12 +208,12 @@ AVX2 BM_NO_INLINE static bool look_up_lines(bm_line_scan *scan, size_t count)
     return bm_look_up_lines(scan, 8 * groups, count);
 }
 
-AVX2 BM_NO_INLINE static void find_lines(bm_line_scan *scan, uint32_t from, uint32_t to)
+BM_AVX2 BM_NO_INLINE static void find_lines(bm_line_scan *scan, uint32_t from, uint32_t to)
 {
     bm_find_lines(scan, from, to, find_blanks, lowest_bit);
 }
 
-AVX2 bool bm_scan_stretch_avx2(bm_line_scan *scan, uint32_t from, uint32_t to)
+BM_AVX2 bool bm_scan_stretch_avx2(bm_line_scan *scan, uint32_t from, uint32_t to)
 {
     find_lines(scan, from, to);
     return look_up_lines(scan, scan->count) && bm_keep_wanted_lines(scan, find_digits);
