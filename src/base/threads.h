@@ -21,8 +21,12 @@ void bm_threads_keep(void);
 void bm_threads_release(void);
 
 /* Runs job 0 to count - 1, starting them in order, and waits for them. After a failure no more
- * start, and the failure with the lowest index is returned, whatever the thread count. */
+ * start, and the failure with the lowest index is returned, whatever the thread count. A job may
+ * run jobs in turn, and gets help from those of the same threads that are free. */
 BM_MUST_CHECK bm_status bm_threads_run(unsigned threads, size_t count, bm_job *job, void *context,
                                        bm_error *err);
+/* The same on new threads, for a job that the others are waiting for. */
+BM_MUST_CHECK bm_status bm_threads_run_apart(unsigned threads, size_t count, bm_job *job,
+                                             void *context, bm_error *err);
 
 #endif

@@ -48,7 +48,7 @@ static bm_status unpack_runs(bm_zstd_frames *all, bm_input *packed, size_t *used
              end - run->start < LEAST_PACKED_BYTES && !all->has_given_up; end = run->end)
             BM_TRY(add_frame(all, packed, run, err));
     }
-    BM_TRY(bm_threads_run(all->threads, count, unpack_run, all, err));
+    BM_TRY(bm_threads_run_apart(all->threads, count, unpack_run, all, err));
     all->ready = all->next = all->taken = 0;
     while (all->ready < count && !ZSTD_isError(all->runs.items[all->ready].unpacked.count))
         *used = all->runs.items[all->ready++].end;

@@ -13,8 +13,6 @@ typedef struct {
     bm_measurement *m;
     BM_VEC(bm_pass_item) items;
     bm_u32s buses; /* of each item: a port, or the count of ports plus an arbiter */
-    bm_job *beside;
-    void *context;
 } measuring;
 
 static bm_status run_pass(measuring *p, bm_status (*visit)(void *, bm_visit *, bm_error *),
@@ -28,7 +26,7 @@ static bm_status run_pass(measuring *p, bm_status (*visit)(void *, bm_visit *, b
                          p->items.count,
                          visit,
                          p};
-    return bm_pass_run_beside(&all, p->beside, p->context, err);
+    return bm_pass_run(&all, err);
 }
 
 static bm_status time_block(void *context, bm_visit *visit, bm_error *err)
@@ -184,7 +182,7 @@ static bm_status add_arbiter(bm_measurement *m, const bm_candidate *source, bm_e
         .arbiter = bm_result_add_arbiter(m->result, source->name, source->master_count),
         .activity = &m->activity.arbiters[m->arbiter_count],
         .all = &m->activity,
-        .arena = arena};
+        .arena = &m->for_result};
     bm_master_activity *masters = BM_NEW(&m->arena, bm_master_activity, source->master_count);
     BM_NEED(job.arbiter && masters, err);
     BM_TRY(describe(m, source, &job.arbiter->identity, err));
@@ -245,7 +243,7 @@ static bm_status measure_some(measuring *p, bool outer, bm_error *err)
         if (is_outer_port(m->ports[i].source) != outer)
             continue;
         BM_TRY(bm_port_decoder_finish(&m->ports[i].decoder, err));
-        BM_TRY(bm_tally_finish(&m->ports[i].tally, &m->result->arena, err));
+        BM_TRY(bm_tally_finish(&m->ports[i].tally, &m->for_result, err));
         BM_TRY(bm_side_table_finish(m->ports[i].further, err));
     }
     return BM_OK;
@@ -307,8 +305,9 @@ static bool allocate(bm_measurement *m, size_t ports, size_t arbiters)
            BM_RESERVE(m->result->ports, ports) && BM_RESERVE(m->result->arbiters, arbiters);
 }
 
-static bm_status run(measuring p, bm_status (*steps)(measuring *, bm_error *), bm_error *err)
+static bm_status run(bm_measurement *m, bm_status (*steps)(measuring *, bm_error *), bm_error *err)
 {
+    measuring p = {.m = m};
     const bm_status status = steps(&p, err);
     free(p.items.items);
     free(p.buses.items);
@@ -322,13 +321,12 @@ bm_status bm_measure_outer_ports(bm_measurement *m, bm_error *err)
     for (size_t i = 0; i < buses->count; i++)
         ports += buses->items[i]->protocol != NULL;
     BM_NEED(allocate(m, ports, buses->count - ports), err);
-    return run((measuring){.m = m}, measure_outer_ports, err);
+    return run(m, measure_outer_ports, err);
 }
 
-bm_status bm_measure_the_rest(bm_measurement *m, bm_job *beside, void *context, bm_error *err)
+bm_status bm_measure_the_rest(bm_measurement *m, bm_error *err)
 {
-    const bm_status status =
-        run((measuring){m, .beside = beside, .context = context}, measure_the_rest, err);
+    const bm_status status = run(m, measure_the_rest, err);
     bm_workspaces_free(m->rooms);
     return status;
 }
@@ -357,6 +355,7 @@ void bm_measurement_free(bm_measurement *m)
     bm_store_free(m->time_store);
     bm_store_free(m->bitmap_store);
     bm_store_free(m->arbiter_store);
+    bm_arena_free(&m->for_result);
     bm_arena_free(&m->arena);
 }
 

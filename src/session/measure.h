@@ -47,6 +47,7 @@ typedef struct {
     bm_log log;
     bm_further_columns further;
     bm_arena arena;
+    bm_arena for_result; /* for the caller to hand over at the end */
     bm_store *time_store, *bitmap_store, *arbiter_store;
     bm_bits *clocks;        /* one for each of discovery's */
     bm_schedule *schedules; /* likewise; empty for a clock that nothing uses */
@@ -59,9 +60,8 @@ typedef struct {
 /* Adds discovery's distinct ports and arbiters to the result, in their order, and measures the
  * outer ports. Their figures, log and bitmaps are then whole. */
 BM_MUST_CHECK bm_status bm_measure_outer_ports(bm_measurement *measurement, bm_error *err);
-/* Measures the others, while one of the threads first does another job. */
-BM_MUST_CHECK bm_status bm_measure_the_rest(bm_measurement *measurement, bm_job *beside,
-                                            void *context, bm_error *err);
+/* Measures the others. It leaves the result's arena and notices to any other thread. */
+BM_MUST_CHECK bm_status bm_measure_the_rest(bm_measurement *measurement, bm_error *err);
 void bm_measurement_free(bm_measurement *measurement);
 
 /* Appends the times, in ticks, at which a one-bit signal rises. */

@@ -139,27 +139,33 @@ static bm_status check_span(bm_analysis *a, bm_error *err)
 }
 
 typedef struct {
+    bm_analysis *analysis;
     bm_fabric_search *search;
-    bm_parents *parents;
-} fabric_job;
+} later_steps;
 
-static bm_status find_fabric(void *context, size_t index, unsigned worker, bm_error *err)
+/* Most of the fabric is one thread's work, so the others go on meanwhile. */
+static bm_status take_later_step(void *context, size_t index, unsigned worker, bm_error *err)
 {
-    (void)index, (void)worker;
-    const fabric_job *job = context;
-    return bm_fabric_find(job->search, job->parents, err);
+    (void)worker;
+    const later_steps *steps = context;
+    bm_analysis *a = steps->analysis;
+    if (index == 0)
+        return bm_fabric_find(steps->search, &a->parents, err);
+    BM_TRY(bm_measure_the_rest(&a->measurement, err));
+    return bm_diagnose_arbiters(a->result, &a->measurement.activity, a->discovery.threads, err);
 }
 
 static bm_status measure_with_fabric(bm_analysis *a, bm_error *err)
 {
     bm_measurement *m = &a->measurement;
     BM_TRY(bm_measure_outer_ports(m, err));
-    fabric_job job = {.parents = &a->parents};
+    later_steps steps = {.analysis = a};
     bm_status status =
-        bm_fabric_start(&job.search, a->result, &m->activity, &m->log, &a->config, err);
+        bm_fabric_start(&steps.search, a->result, &m->activity, &m->log, &a->config, err);
     if (status == BM_OK)
-        status = bm_measure_the_rest(m, find_fabric, &job, err);
-    bm_fabric_search_free(job.search);
+        status = bm_threads_run(a->discovery.threads, 2, take_later_step, &steps, err);
+    bm_fabric_search_free(steps.search);
+    bm_arena_adopt(&a->result->arena, &m->for_result);
     return status;
 }
 
@@ -182,7 +188,7 @@ static bm_status measure(bm_analysis *a, bm_error *err)
                           .inner_ports = inner_ports[a->options->purpose]};
     BM_TRY(plan(a, &m->selection, err));
     BM_TRY(measure_with_fabric(a, err));
-    BM_TRY(bm_diagnose_arbiters(a->result, &m->activity, a->discovery.threads, err));
+    BM_TRY(bm_name_masters(a->result, &m->activity, err));
     BM_TRY(bm_diagnose_siblings(a->result, &m->activity, err));
     BM_TRY(bm_measure_drams(a, err));
     BM_TRY(bm_add_incidents(m, err));

@@ -28,8 +28,6 @@ typedef struct {
 
 typedef struct {
     const bm_pass *pass;
-    bm_job *other_job;
-    void *other_context;
     bm_arena arena;
     unsigned shard_count;
     pthread_mutex_t lock; /* of these */
@@ -106,9 +104,8 @@ static shard *furthest_behind(const scheduler *s)
 
 static bm_status work(void *context, size_t job, unsigned worker, bm_error *err)
 {
+    (void)job;
     scheduler *s = context;
-    if (job == 0 && s->other_job)
-        BM_TRY(s->other_job(s->other_context, 0, worker, err));
     const bm_spool *spool = s->pass->spool;
     bm_edge_finder *finder = malloc(sizeof *finder);
     BM_NEED(finder, err);
@@ -210,19 +207,12 @@ static bm_status form_shards(scheduler *s, bm_error *err)
     return form_groups(s, tasks, err);
 }
 
-bm_status bm_pass_run_beside(const bm_pass *pass, bm_job *job, void *context, bm_error *err)
-{
-    scheduler s = {pass, job, context, .shard_count = count_shards(pass),
-                   .lock = PTHREAD_MUTEX_INITIALIZER};
-    const unsigned threads = BM_MIN(pass->threads, s.shard_count + (job != NULL));
-    bm_status status = form_shards(&s, err);
-    if (status == BM_OK)
-        status = bm_threads_run(threads, threads, work, &s, err);
-    bm_arena_free(&s.arena);
-    return status;
-}
-
 bm_status bm_pass_run(const bm_pass *pass, bm_error *err)
 {
-    return bm_pass_run_beside(pass, NULL, NULL, err);
+    scheduler s = {pass, .shard_count = count_shards(pass), .lock = PTHREAD_MUTEX_INITIALIZER};
+    bm_status status = form_shards(&s, err);
+    if (status == BM_OK)
+        status = bm_threads_run(pass->threads, BM_MIN(pass->threads, s.shard_count), work, &s, err);
+    bm_arena_free(&s.arena);
+    return status;
 }

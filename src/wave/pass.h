@@ -32,9 +32,6 @@ typedef struct {
 } bm_pass;
 
 BM_MUST_CHECK bm_status bm_pass_run(const bm_pass *pass, bm_error *err);
-/* The same, while one of the threads first does another job. */
-BM_MUST_CHECK bm_status bm_pass_run_beside(const bm_pass *pass, bm_job *job, void *context,
-                                           bm_error *err);
 
 /* How many changes the tracks of these bits have. */
 uint64_t bm_pass_cost(const bm_spool *spool, bm_bits bits);

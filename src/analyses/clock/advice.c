@@ -216,10 +216,8 @@ static bm_status advise_on(void *context, size_t index, unsigned worker, bm_erro
     if (status == BM_OK)
         bus->advice.load =
             (double)bm_demand_work_cycles(&bus->demand) / (double)bus->period->cycles;
-    bm_threads_keep();
     if (bus->advice.load > 0)
         status = answer(job, bus, err);
-    bm_threads_release();
     bm_demand_free(&bus->demand);
     return status;
 }

@@ -5,13 +5,13 @@
 #include "model/activity.h"
 #include "model/result.h"
 
-/* Finds the port behind each request line, names the masters after them, and counts the parked
- * cycles and the split of the bus's cycles. */
+/* Finds the port behind each request line, and counts the parked cycles and the split of the bus's
+ * cycles. Of the result, it writes only to the arbiters. */
 BM_MUST_CHECK bm_status bm_diagnose_arbiters(bm_result *result, bm_activity *activity,
                                              unsigned threads, bm_error *err);
-/* Gives each master that has a port a short name. */
-BM_MUST_CHECK bm_status bm_name_masters(bm_result *result, bm_arbiter *arbiter,
-                                        const bm_arbiter_activity *activity, bm_error *err);
+/* Gives a short name to each master that has a port, unless the user has named it. */
+BM_MUST_CHECK bm_status bm_name_masters(bm_result *result, const bm_activity *activity,
+                                        bm_error *err);
 /* For ports whose waits no arbiter explains, fills in which siblings moved data meanwhile. */
 BM_MUST_CHECK bm_status bm_diagnose_siblings(bm_result *result, const bm_activity *activity,
                                              bm_error *err);

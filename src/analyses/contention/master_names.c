@@ -63,8 +63,8 @@ static label best_label(const bm_result *result, const bm_arbiter *arbiter,
     return best;
 }
 
-bm_status bm_name_masters(bm_result *result, bm_arbiter *arbiter,
-                          const bm_arbiter_activity *activity, bm_error *err)
+static bm_status name_masters(bm_result *result, bm_arbiter *arbiter,
+                              const bm_arbiter_activity *activity, bm_error *err)
 {
     for (size_t i = 0; i < arbiter->master_count; i++) {
         if (!port_of(result, activity, i))
@@ -79,5 +79,13 @@ bm_status bm_name_masters(bm_result *result, bm_arbiter *arbiter,
             if (strcmp(arbiter->masters[j].name, arbiter->masters[i].name) == 0)
                 arbiter->masters[i].name = arbiter->masters[i].port;
     }
+    return BM_OK;
+}
+
+bm_status bm_name_masters(bm_result *result, const bm_activity *activity, bm_error *err)
+{
+    for (size_t i = 0; i < result->arbiters.count; i++)
+        if (!activity->arbiters[i].has_names)
+            BM_TRY(name_masters(result, &result->arbiters.items[i], &activity->arbiters[i], err));
     return BM_OK;
 }

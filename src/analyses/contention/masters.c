@@ -264,10 +264,5 @@ bm_status bm_diagnose_arbiters(bm_result *result, bm_activity *activity, unsigne
         free(all.studies[i] ? all.studies[i]->ports.items : NULL);
         free(all.studies[i]);
     }
-    BM_TRY(status);
-    for (size_t i = 0; i < result->arbiters.count; i++)
-        if (!activity->arbiters[i].has_names)
-            BM_TRY(
-                bm_name_masters(result, &result->arbiters.items[i], &activity->arbiters[i], err));
-    return BM_OK;
+    return status;
 }

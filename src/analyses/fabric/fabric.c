@@ -31,13 +31,13 @@ bm_status bm_fabric_start(bm_fabric_search **search, bm_result *result, const bm
     *own = (bm_fabric_search){.graph = {result, activity, log, .config = config}};
     result->has_fabric = true;
     BM_TRY(bm_graph_start(&own->graph, err));
-    BM_TRY(bm_sweep_start(&own->sweep, &own->graph, err));
-    return bm_propose_routes(&own->proposal, &own->sweep, err);
+    return bm_sweep_start(&own->sweep, &own->graph, err);
 }
 
 bm_status bm_fabric_find(bm_fabric_search *search, bm_parents *parents, bm_error *err)
 {
     bm_graph *graph = &search->graph;
+    BM_TRY(bm_propose_routes(&search->proposal, &search->sweep, err));
     BM_TRY(bm_match_parents(graph, &search->proposal, parents, err));
     BM_TRY(bm_streams_link(graph, err));
     BM_TRY(bm_stages_rank(graph, err));

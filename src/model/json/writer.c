@@ -1,17 +1,21 @@
 #include "model/json/writer.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static void write_string(FILE *out, const char *text)
 {
     fputc('"', out);
-    for (; *text; text++) {
+    while (*text) {
+        size_t plain = 0;
+        while ((unsigned char)text[plain] >= 0x20 && text[plain] != '"' && text[plain] != '\\')
+            plain++;
+        fwrite(text, 1, plain, out);
+        text += plain;
         if (*text == '"' || *text == '\\')
-            fputc('\\', out);
-        if ((unsigned char)*text < 0x20)
-            fprintf(out, "\\u%04x", (unsigned)*text);
-        else
-            fputc(*text, out);
+            fprintf(out, "\\%c", *text++);
+        else if (*text)
+            fprintf(out, "\\u%04x", (unsigned)*text++);
     }
     fputc('"', out);
 }
@@ -100,8 +104,10 @@ void bm_json_real(bm_json *json, const char *key, double value)
     char digits[32];
     snprintf(digits, sizeof digits, "%.12g", value);
     /* The program that links the library may have chosen a locale with a decimal comma. */
-    for (const char *next = digits; *next; next++)
-        fputc(*next == ',' ? '.' : *next, json->out);
+    char *comma = strchr(digits, ',');
+    if (comma)
+        *comma = '.';
+    fputs(digits, json->out);
 }
 
 void bm_json_text(bm_json *json, const char *key, const char *utf8)
