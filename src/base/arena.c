@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_BYTES = 64 * 1024 };
+/* Most arenas hold a few short texts. */
+enum { FIRST_BYTES = 2 * 1024, BLOCK_BYTES = 64 * 1024 };
 
 struct bm_arena_block {
     struct bm_arena_block *next;
@@ -29,11 +30,12 @@ static void *take(bm_arena *arena, size_t size, size_t alignment)
         return add_block(arena, size);
     size_t padding = -(uintptr_t)arena->next & (alignment - 1);
     if (!arena->next || padding + size > arena->left) {
-        char *bytes = add_block(arena, BLOCK_BYTES);
+        const size_t room = arena->next || size > FIRST_BYTES ? BLOCK_BYTES : FIRST_BYTES;
+        char *bytes = add_block(arena, room);
         if (!bytes)
             return NULL;
         arena->next = bytes;
-        arena->left = BLOCK_BYTES;
+        arena->left = room;
         padding = 0;
     }
     char *taken = arena->next + padding;

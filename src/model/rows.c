@@ -165,16 +165,17 @@ bool bm_row_push(const bm_row *row, const bm_row_scope *scope)
 
 void bm_row_free(const bm_row *row, const bm_row_scope *scope)
 {
-    if (!is_in_scope(row, scope) || row->length)
-        return;
     const bool is_list = row->type == BM_ROW_LIST;
+    const bool has_items = is_list || row->type == BM_ROW_TEXTS || row->type == BM_ROW_COUNTS ||
+                           row->type == BM_ROW_HISTOGRAM;
+    if (!(has_items || row->type == BM_ROW_GROUP) || !is_in_scope(row, scope) || row->length)
+        return;
     const size_t inner_scopes = is_list ? bm_row_length(row, scope) : row->type == BM_ROW_GROUP;
     for (size_t i = 0; i < inner_scopes && row->merge != BM_SKIP; i++) {
         const bm_row_scope inner = bm_row_enter(row, scope, i);
         bm_rows_free(row->rows, &inner);
     }
-    if (is_list || row->type == BM_ROW_TEXTS || row->type == BM_ROW_COUNTS ||
-        row->type == BM_ROW_HISTOGRAM) {
+    if (has_items) {
         free(items_of(row, scope).items);
         memset(bm_row_member(row, scope), 0, sizeof(bm_items));
     }

@@ -128,8 +128,7 @@ static bm_status read_waveform(bm_analysis *a, const bm_wave_format *format, bm_
     if (a->options->elf || (a->options->run != 0 && a->options->run != BM_LAST_RUN))
         return bm_fail(err, BM_ERR_USAGE, BM_IN_FILE(bm_input_name(a->input)),
                        "%s does not apply to a waveform", a->options->elf ? "--elf" : "--run");
-    BM_TRY(bm_waveform_discover(a, format, err));
-    BM_TRY(bm_waveform_measure(a, err));
+    BM_TRY(bm_waveform_measure(a, format, err));
     return bm_add_findings(a->result, err);
 }
 

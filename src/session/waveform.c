@@ -200,10 +200,12 @@ static bm_status measure(bm_analysis *a, bm_error *err)
     return bm_add_port_warnings(a->result, err);
 }
 
-bm_status bm_waveform_measure(bm_analysis *a, bm_error *err)
+bm_status bm_waveform_measure(bm_analysis *a, const bm_wave_format *format, bm_error *err)
 {
     bm_threads_keep();
-    const bm_status status = measure(a, err);
+    bm_status status = discover(a, format, err);
+    if (status == BM_OK)
+        status = measure(a, err);
     bm_threads_release();
     return status;
 }

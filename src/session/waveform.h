@@ -6,6 +6,8 @@
 
 BM_MUST_CHECK bm_status bm_waveform_discover(bm_analysis *analysis, const bm_wave_format *format,
                                              bm_error *err);
-BM_MUST_CHECK bm_status bm_waveform_measure(bm_analysis *analysis, bm_error *err);
+/* The same, and then the figures. */
+BM_MUST_CHECK bm_status bm_waveform_measure(bm_analysis *analysis, const bm_wave_format *format,
+                                            bm_error *err);
 
 #endif
