@@ -16,6 +16,7 @@ BM_INLINE bool look_up_line(bm_line_scan *scan, size_t line, uint32_t *found, ui
     const uint8_t first = scan->text[start];
     if (first <= '#') {
         *found = end > start ? BM_TIME_LINE : BM_CODE_UNWANTED;
+        scan->value_ends[line] = start;
         return true;
     }
     /* Adding 0x5f sets the top bit of every byte above the space, so in the line's last eight
@@ -130,14 +131,26 @@ bool bm_keep_times(const bm_line_scan *scan, bm_wanted_lines *wanted)
     return true;
 }
 
+bool bm_keep_times_after_narrows(const bm_line_scan *scan, bm_wanted_lines *wanted)
+{
+    if (!bm_keep_times(scan, wanted))
+        return false;
+    const uint32_t first_step = wanted->steps[0];
+    if (wanted->steps[wanted->times] == first_step + wanted->times)
+        return true;
+    uint32_t *changes = BM_END(scan->scanned->narrow_changes) - wanted->narrows;
+    for (uint32_t i = 0; i < wanted->narrows; i++)
+        changes[i] = wanted->steps[(changes[i] >> 8) - first_step] << 8 | (changes[i] & 0xff);
+    return true;
+}
+
 bool bm_keep_narrows(const bm_line_scan *scan, const bm_wanted_lines *wanted)
 {
     /* By their count, the bytes of the digits among the four before a value's end. */
     static const uint32_t present[] = {0, 0xff000000, 0xffff0000, 0xffffff00, 0xffffffff};
     bm_scanned *scanned = scan->scanned;
     const size_t before = scanned->narrow_changes.count, count = wanted->narrows;
-    if (!BM_RESERVE(scanned->narrow_changes, before + count + 1) ||
-        !BM_RESERVE(scanned->narrow_tracks, before + count + 1))
+    if (!bm_scanned_reserve_narrows(scanned, count + 1))
         return false;
     uint32_t *changes = scanned->narrow_changes.items + before,
              *tracks = scanned->narrow_tracks.items + before;
@@ -166,6 +179,21 @@ int64_t bm_parse_rare_value(const bm_track *track, const uint8_t *digits, uint32
     const bool has_prefix = count >= 2 && digits[1] == 'b';
     return count > 0 && !has_prefix && bm_track_parse(track, digits, count, &value) ? (int64_t)value
                                                                                     : -1;
+}
+
+bool bm_parse_rare_narrows(const bm_line_scan *scan, size_t first, uint64_t lanes, uint32_t *values)
+{
+    while (lanes) {
+        const size_t lane = bm_take_bit(&lanes), line = first + lane;
+        const uint32_t digits = scan->digit_counts[line];
+        const int64_t value =
+            bm_parse_rare_value(&scan->vcd->tracks[bm_code_track(scan->places[line])],
+                                scan->text + scan->value_ends[line] - digits, digits);
+        if (value < 0)
+            return false;
+        values[lane] = (uint32_t)value;
+    }
+    return true;
 }
 
 bm_line_scanner_list bm_line_scanners(void)

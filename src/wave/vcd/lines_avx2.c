@@ -208,6 +208,133 @@ BM_AVX2 BM_NO_INLINE static bool look_up_lines(bm_line_scan *scan, size_t count)
     return bm_look_up_lines(scan, 8 * groups, count);
 }
 
+/* For each set of lanes, their numbers, a byte each. */
+#define PLACE(set, lane)                                                                           \
+    ((uint64_t)((set) >> (lane)&1) * (lane) << 8 * BM_BIT_COUNT((set) & ((1 << (lane)) - 1)))
+#define LIST(s)                                                                                    \
+    (PLACE(s, 1) | PLACE(s, 2) | PLACE(s, 3) | PLACE(s, 4) | PLACE(s, 5) | PLACE(s, 6) |           \
+     PLACE(s, 7))
+#define LISTS_4(s) LIST(s), LIST((s) + 1), LIST((s) + 2), LIST((s) + 3)
+#define LISTS_16(s) LISTS_4(s), LISTS_4((s) + 4), LISTS_4((s) + 8), LISTS_4((s) + 12)
+#define LISTS_64(s) LISTS_16(s), LISTS_16((s) + 16), LISTS_16((s) + 32), LISTS_16((s) + 48)
+static const uint64_t lists[256] = {LISTS_64(0), LISTS_64(64), LISTS_64(128), LISTS_64(192)};
+
+BM_AVX2 BM_INLINE __m256i list_of(unsigned set)
+{
+    return _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)&lists[set]));
+}
+
+BM_AVX2 BM_INLINE void store(uint32_t *to, __m256i lanes)
+{
+    _mm256_storeu_si256((void *)to, lanes);
+}
+
+BM_AVX2 BM_INLINE void append(uint32_t *to, unsigned set, __m256i lanes)
+{
+    store(to, _mm256_permutevar8x32_epi32(lanes, list_of(set)));
+}
+
+/* What the scan lacks of each wanted line. */
+typedef struct {
+    uint32_t numbers[BM_STRETCH_BYTES + 8];
+    uint32_t texts[BM_STRETCH_BYTES + 8]; /* the four bytes before its value's end */
+} kept_lines;
+
+/* Closes up the scan's arrays, but for `starts`, and puts meanings in `places`. Returns how many
+ * lines are left; unwanted ones fill the last vector. */
+BM_AVX2 BM_INLINE size_t drop_unwanted(bm_line_scan *scan, kept_lines *kept)
+{
+    size_t count = 0;
+    for (size_t first = 0, end = scan->count; first < end; first += 8) {
+        const unsigned wanted = scan->wanted[first / 8];
+        store(kept->numbers + count, _mm256_add_epi32(list_of(wanted), each((int)first)));
+        append(scan->places + count, wanted, load(scan->places + first));
+        append(scan->value_ends + count, wanted, load(scan->value_ends + first));
+        append(scan->digit_counts + count, wanted, load(scan->digit_counts + first));
+        count += BM_BIT_COUNT(wanted);
+    }
+    const uint32_t *flat = scan->vcd->codes.flat.items;
+    const uint8_t *text = scan->text;
+    BM_UNROLL
+    for (size_t i = 0; i < count; i++) {
+        scan->places[i] = flat[scan->places[i]];
+        kept->texts[i] = (uint32_t)bm_load_le64(text + scan->value_ends[i] - 4);
+    }
+    store(scan->places + count, each(BM_CODE_UNWANTED));
+    return count;
+}
+
+BM_AVX2 BM_INLINE bool parse_narrows(const bm_line_scan *scan, const kept_lines *kept, size_t first,
+                                     unsigned narrow, __m256i masks, __m256i *values)
+{
+    const __m256i spare = _mm256_sub_epi32(each(BM_NARROW_BITS), load(scan->digit_counts + first));
+    const __m256i present = _mm256_sllv_epi32(each(-1), _mm256_slli_epi32(spare, 3));
+    const __m256i digits = _mm256_and_si256(
+        _mm256_xor_si256(load(kept->texts + first), _mm256_set1_epi8('0')), present);
+    const __m256i pairs = _mm256_maddubs_epi16(digits, each(0x01020408));
+    *values = _mm256_and_si256(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1)), masks);
+    const __m256i is_binary = equals(_mm256_andnot_si256(_mm256_set1_epi8(1), digits), 0);
+    const unsigned rare = narrow & ~lane_bits(_mm256_and_si256(is_binary, present));
+    if (BM_LIKELY(!rare))
+        return true;
+    uint32_t lanes[8];
+    store(lanes, *values);
+    const bool parsed = bm_parse_rare_narrows(scan, first, rare, lanes);
+    *values = load(lanes);
+    return parsed;
+}
+
+BM_AVX2 BM_INLINE __m256i running_sums(__m256i lanes)
+{
+    lanes = _mm256_add_epi32(lanes, _mm256_slli_si256(lanes, 4));
+    lanes = _mm256_add_epi32(lanes, _mm256_slli_si256(lanes, 8));
+    const __m256i totals = _mm256_shuffle_epi32(lanes, 0xff);
+    return _mm256_add_epi32(lanes, _mm256_permute2x128_si256(totals, totals, 0x08));
+}
+
+/* Keeps the changes of narrow signals, as if no time repeated, and lists the other wanted lines. */
+BM_AVX2 BM_NO_INLINE static bool sort_lines(bm_line_scan *scan, bm_wanted_lines *left)
+{
+    kept_lines kept;
+    bm_scanned *scanned = scan->scanned;
+    const size_t count = drop_unwanted(scan, &kept), before = scanned->narrow_changes.count;
+    if (!bm_scanned_reserve_narrows(scanned, count + 8))
+        return false;
+    uint32_t *changes = scanned->narrow_changes.items + before;
+    uint32_t *tracks = scanned->narrow_tracks.items + before;
+    const __m256i first_step = each((int)bm_scanned_last_step(scanned));
+    uint32_t times = 0, wides = 0, narrows = 0;
+    for (size_t first = 0; first < count; first += 8) {
+        const __m256i meanings = load(scan->places + first);
+        const __m256i masks = _mm256_srli_epi32(meanings, BM_CODE_MASK_SHIFT);
+        const __m256i is_time = equals(meanings, BM_TIME_LINE);
+        const unsigned narrow = lane_bits(_mm256_cmpgt_epi32(masks, each(0)));
+        const unsigned wide =
+            lane_bits(_mm256_cmpgt_epi32(meanings, each(BM_CODE_UNWANTED))) & ~narrow;
+        const __m256i steps = _mm256_sub_epi32(each((int)times), running_sums(is_time));
+        __m256i values;
+        if (!parse_narrows(scan, &kept, first, narrow, masks, &values))
+            return false;
+        append(changes + narrows, narrow,
+               _mm256_or_si256(_mm256_slli_epi32(_mm256_add_epi32(steps, first_step), 8), values));
+        append(tracks + narrows, narrow,
+               _mm256_sub_epi32(_mm256_and_si256(meanings, each(BM_CODE_TRACK_BITS)),
+                                each(BM_CODE_FIRST_TRACK)));
+        append(left->wide_lines + wides, wide,
+               _mm256_or_si256(_mm256_slli_epi32(steps, 16),
+                               _mm256_add_epi32(list_of(UINT8_MAX), each((int)first))));
+        append(left->time_lines + times, lane_bits(is_time), load(kept.numbers + first));
+        narrows += BM_BIT_COUNT(narrow);
+        wides += BM_BIT_COUNT(wide);
+        times += BM_BIT_COUNT(lane_bits(is_time));
+    }
+    left->times = times;
+    left->wides = wides;
+    left->narrows = narrows;
+    scanned->narrow_tracks.count = scanned->narrow_changes.count = before + narrows;
+    return true;
+}
+
 BM_AVX2 BM_NO_INLINE static void find_lines(bm_line_scan *scan, uint32_t from, uint32_t to)
 {
     bm_find_lines(scan, from, to, find_blanks, lowest_bit);
@@ -215,7 +342,9 @@ BM_AVX2 BM_NO_INLINE static void find_lines(bm_line_scan *scan, uint32_t from, u
 
 BM_AVX2 bool bm_scan_stretch_avx2(bm_line_scan *scan, uint32_t from, uint32_t to)
 {
+    bm_wanted_lines left;
     find_lines(scan, from, to);
-    return look_up_lines(scan, scan->count) && bm_keep_wanted_lines(scan, find_digits);
+    return look_up_lines(scan, scan->count) && sort_lines(scan, &left) &&
+           bm_keep_times_after_narrows(scan, &left) && bm_keep_wides(scan, &left, find_digits);
 }
 #endif

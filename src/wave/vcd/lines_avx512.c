@@ -165,22 +165,6 @@ BM_AVX512 BM_INLINE bm_digit_masks find_digits(const uint8_t *end)
         _mm256_cmpeq_epi8_mask(_mm256_or_si256(digits, _mm256_set1_epi8(1)), one)};
 }
 
-/* For the lanes whose digits are not simply one to four of 0 and 1. */
-BM_AVX512 static bool parse_rare_narrows(const bm_line_scan *scan, size_t first, uint64_t lanes,
-                                         uint32_t *values)
-{
-    while (lanes) {
-        const size_t lane = bm_take_bit(&lanes), line = first + lane;
-        uint64_t value;
-        if (!bm_parse_value(&scan->vcd->tracks[bm_code_track(scan->places[line])],
-                            scan->text + scan->value_ends[line], scan->digit_counts[line],
-                            find_digits, &value))
-            return false;
-        values[lane] = (uint32_t)value;
-    }
-    return true;
-}
-
 BM_AVX512 BM_INLINE bool parse_narrows(const bm_line_scan *scan, size_t first, __mmask16 narrow,
                                        __m512i masks, __m512i *values)
 {
@@ -198,7 +182,7 @@ BM_AVX512 BM_INLINE bool parse_narrows(const bm_line_scan *scan, size_t first, _
         return true;
     uint32_t lanes[LANES];
     _mm512_storeu_si512(lanes, *values);
-    const bool parsed = parse_rare_narrows(scan, first, rare, lanes);
+    const bool parsed = bm_parse_rare_narrows(scan, first, rare, lanes);
     *values = _mm512_loadu_si512(lanes);
     return parsed;
 }
@@ -208,8 +192,7 @@ BM_AVX512 BM_NO_INLINE static bool sort_lines(const bm_line_scan *scan, bm_wante
 {
     bm_scanned *scanned = scan->scanned;
     const size_t count = scan->count, before = scanned->narrow_changes.count;
-    if (!BM_RESERVE(scanned->narrow_changes, before + count + LANES) ||
-        !BM_RESERVE(scanned->narrow_tracks, before + count + LANES))
+    if (!bm_scanned_reserve_narrows(scanned, count + LANES))
         return false;
     uint32_t *changes = scanned->narrow_changes.items + before;
     uint32_t *tracks = scanned->narrow_tracks.items + before;
@@ -251,24 +234,11 @@ BM_AVX512 BM_NO_INLINE static bool sort_lines(const bm_line_scan *scan, bm_wante
     return true;
 }
 
-/* sort_lines counted a step for every time. */
-static void merge_repeated_steps(bm_scanned *scanned, const bm_wanted_lines *left)
-{
-    const uint32_t first_step = left->steps[0];
-    uint32_t *changes =
-        scanned->narrow_changes.items + scanned->narrow_changes.count - left->narrows;
-    for (uint32_t i = 0; i < left->narrows; i++)
-        changes[i] = left->steps[(changes[i] >> 8) - first_step] << 8 | (changes[i] & 0xff);
-}
-
 BM_AVX512 bool bm_scan_stretch_avx512(bm_line_scan *scan, uint32_t from, uint32_t to)
 {
     bm_wanted_lines left;
     find_lines(scan, from, to);
-    if (!look_up_lines(scan) || !sort_lines(scan, &left) || !bm_keep_times(scan, &left))
-        return false;
-    if (left.steps[left.times] != left.steps[0] + left.times)
-        merge_repeated_steps(scan->scanned, &left);
-    return bm_keep_wides(scan, &left, find_digits);
+    return look_up_lines(scan) && sort_lines(scan, &left) &&
+           bm_keep_times_after_narrows(scan, &left) && bm_keep_wides(scan, &left, find_digits);
 }
 #endif

@@ -39,7 +39,8 @@ struct bm_line_scan {
     /* For each line that ends in the stretch. */
     size_t count;
     uint32_t starts[BM_STRETCH_BYTES + 32]; /* and for the line after the last */
-    uint32_t places[BM_STRETCH_BYTES]; /* in the flat table: its code's meaning, or BM_TIME_LINE */
+    uint32_t
+        places[BM_STRETCH_BYTES + 8]; /* in the flat table: its code's meaning, or BM_TIME_LINE */
     uint32_t value_ends[BM_STRETCH_BYTES];    /* where the text before its code ends */
     uint32_t digit_counts[BM_STRETCH_BYTES];  /* of that text; 0 for a real or a string */
     uint8_t wanted[BM_STRETCH_BYTES / 8 + 8]; /* a bit each, lowest first */
@@ -62,6 +63,11 @@ void bm_list_wanted_lines(bm_line_scan *scan, bm_wanted_lines *wanted);
 /* These add to `scanned`, the times first. False for any fault. */
 bool bm_keep_times(const bm_line_scan *scan, bm_wanted_lines *wanted);
 bool bm_keep_narrows(const bm_line_scan *scan, const bm_wanted_lines *wanted);
+/* For a scanner that has kept the narrow changes already, with a step for every time. */
+bool bm_keep_times_after_narrows(const bm_line_scan *scan, bm_wanted_lines *wanted);
+/* For its lanes whose digits are not simply one to four of 0 and 1. */
+bool bm_parse_rare_narrows(const bm_line_scan *scan, size_t first, uint64_t lanes,
+                           uint32_t *values);
 /* For a value with an unknown bit, or too short to reach the track. Negative for a fault. */
 int64_t bm_parse_rare_value(const bm_track *track, const uint8_t *digits, uint32_t count);
 

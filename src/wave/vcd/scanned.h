@@ -48,6 +48,12 @@ BM_INLINE uint32_t bm_scanned_last_step(const bm_scanned *scanned)
     return (uint32_t)scanned->times.count - 1;
 }
 
+BM_MUST_CHECK BM_INLINE bool bm_scanned_reserve_narrows(bm_scanned *scanned, size_t more)
+{
+    const size_t count = scanned->narrow_changes.count + more;
+    return BM_RESERVE(scanned->narrow_changes, count) && BM_RESERVE(scanned->narrow_tracks, count);
+}
+
 /* Adds a step unless the time repeats. The time is not before the last step's. */
 BM_MUST_CHECK BM_INLINE bool bm_scanned_advance(bm_scanned *scanned, uint64_t time)
 {
