@@ -10,8 +10,10 @@ READER_FLAGS := -std=c11 -O1 -g -D_GNU_SOURCE -Isrc -Iinclude -pthread \
 READER_SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 READER_HEADERS := $(wildcard src/base/*.h src/wave/*.h src/wave/*/*.h src/io/*.h tests/readers/*.h)
 KERNEL_SOURCES := $(wildcard src/base/*.c src/wave/vcd/lines*.c) \
-    $(addprefix src/wave/,header.c header_order.c spool.c tracks.c vcd/codes.c vcd/scanned.c)
-READER_SOURCES := $(wildcard src/base/*.c src/io/input.c src/io/place.c src/io/unpacker.c src/io/gzip_isal.c src/io/zstd_frames.c src/wave/*.c src/wave/*/*.c) \
+    $(addprefix src/wave/,header.c header_order.c spool.c tracks.c) \
+    $(addprefix src/wave/vcd/,codes.c scanned.c starts_avx2.c)
+READER_SOURCES := $(wildcard src/base/*.c src/wave/*.c src/wave/*/*.c) \
+    $(addprefix src/io/,input.c place.c unpacker.c gzip_isal.c zstd_frames.c) \
     $(addprefix tests/readers/,print_wave.c small_store.c wave_text.c)
 
 $(READERS)/%.o: %.c $(READER_HEADERS)

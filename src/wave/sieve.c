@@ -1,5 +1,6 @@
 #include "wave/sieve.h"
 
+#include "base/lane_lists.h"
 #include "wave/change_vectors.h"
 
 static size_t pick_one_by_one(bm_sieve *sieve, bm_changes changes, uint64_t *picked)
@@ -21,24 +22,6 @@ static size_t pick_one_by_one(bm_sieve *sieve, bm_changes changes, uint64_t *pic
 }
 
 #if defined(__x86_64__)
-/* For each set of lanes to drop, the halves of the others. */
-static _Alignas(32) const uint32_t others[16][8] = {{0, 1, 2, 3, 4, 5, 6, 7},
-                                                    {2, 3, 4, 5, 6, 7},
-                                                    {0, 1, 4, 5, 6, 7},
-                                                    {4, 5, 6, 7},
-                                                    {0, 1, 2, 3, 6, 7},
-                                                    {2, 3, 6, 7},
-                                                    {0, 1, 6, 7},
-                                                    {6, 7},
-                                                    {0, 1, 2, 3, 4, 5},
-                                                    {2, 3, 4, 5},
-                                                    {0, 1, 4, 5},
-                                                    {4, 5},
-                                                    {0, 1, 2, 3},
-                                                    {2, 3},
-                                                    {0, 1},
-                                                    {0}};
-
 BM_AVX2 static size_t pick_in_vectors(bm_sieve *sieve, bm_changes changes, uint64_t *picked)
 {
     const __m256i mask = bm_each_lane(sieve->mask), kept = bm_each_lane(sieve->mask | UINT16_MAX);
@@ -47,13 +30,11 @@ BM_AVX2 static size_t pick_in_vectors(bm_sieve *sieve, bm_changes changes, uint6
     while (bm_has_four(changes)) {
         const __m256i now = bm_take_four(&changes);
         const __m256i flips = _mm256_and_si256(bm_flips_of(now, before), mask);
-        const unsigned same = (unsigned)_mm256_movemask_pd(
-            _mm256_castsi256_pd(_mm256_cmpeq_epi64(flips, _mm256_setzero_si256())));
-        _mm256_storeu_si256(
-            (void *)(picked + count),
-            _mm256_permutevar8x32_epi32(_mm256_and_si256(now, kept),
-                                        _mm256_load_si256((const void *)others[same])));
-        count += 4 - BM_BIT_COUNT(same);
+        const __m256i is_same = _mm256_cmpeq_epi64(flips, _mm256_setzero_si256());
+        const unsigned halves =
+            (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(is_same)) ^ UINT8_MAX;
+        bm_store_lanes(picked + count, halves, _mm256_and_si256(now, kept));
+        count += BM_BIT_COUNT(halves) / 2;
         ever = _mm256_or_si256(ever, now);
         before = now;
     }

@@ -37,8 +37,11 @@ static size_t write_change(uint64_t *seed, char *out)
 static size_t write_text(uint64_t *seed, char *out)
 {
     const uint64_t wanted = 1 + pick(seed, pick(seed, 30) ? 300 : TEXT_BYTES);
+    const bool has_empty_lines = pick(seed, 4) == 0;
     size_t size = 0;
     for (uint64_t time = 0; size < wanted;) {
+        if (has_empty_lines && pick(seed, 300) == 0)
+            out[size++] = '\n';
         time += pick(seed, BM_BIT(pick(seed, 40)));
         size += pick(seed, 5) ? write_change(seed, out + size)
                               : (size_t)sprintf(out + size, "#%" PRIu64 "\n", time);

@@ -1,37 +1,18 @@
-/* The line scanner's kernels for x86-64 processors with AVX2. */
+/* The line scanner's later stages for x86-64 processors with AVX2. */
 #include "wave/vcd/lines.h"
 
 #if BM_LINES_X86
-#include "base/cpus.h"
+#include "base/lane_lists.h"
 #include "wave/vcd/lines_generic.h"
-
-#include <immintrin.h>
 
 BM_AVX2 BM_INLINE __m256i load(const void *bytes)
 {
     return _mm256_loadu_si256((const __m256i *)bytes);
 }
 
-BM_AVX2 BM_INLINE uint64_t mask_of(__m256i low, __m256i high)
+BM_AVX2 BM_INLINE void store(uint32_t *to, __m256i lanes)
 {
-    return (uint32_t)_mm256_movemask_epi8(low) | (uint64_t)(uint32_t)_mm256_movemask_epi8(high)
-                                                     << 32;
-}
-
-BM_AVX2 BM_INLINE bm_text_masks find_blanks(const uint8_t *bytes)
-{
-    const __m256i low = load(bytes), high = load(bytes + 32);
-    const __m256i line_end = _mm256_set1_epi8('\n');
-    /* The comparison is signed, so bytes from 0x80 up are not above this either. */
-    const __m256i space = _mm256_set1_epi8(' ');
-    return (bm_text_masks){
-        mask_of(_mm256_cmpeq_epi8(low, line_end), _mm256_cmpeq_epi8(high, line_end)),
-        ~mask_of(_mm256_cmpgt_epi8(low, space), _mm256_cmpgt_epi8(high, space))};
-}
-
-BM_AVX2 BM_INLINE unsigned lowest_bit(uint64_t word)
-{
-    return (unsigned)_tzcnt_u64(word);
+    _mm256_storeu_si256((void *)to, lanes);
 }
 
 BM_AVX2 BM_INLINE bm_digit_masks find_digits(const uint8_t *end)
@@ -160,11 +141,10 @@ BM_AVX2 BM_INLINE line_kinds number_group(bm_line_scan *scan, const line_words *
     const __m256i numbers = _mm256_and_si256(code_numbers(lines.tail, code_bytes),
                                              _mm256_or_si256(is_vector, is_scalar));
     const __m256i value_ends = _mm256_add_epi32(_mm256_sub_epi32(lines.end, code_bytes), is_vector);
-    _mm256_storeu_si256((__m256i *)(scan->places + first), _mm256_min_epu32(numbers, flat_count));
-    _mm256_storeu_si256((__m256i *)(scan->value_ends + first), value_ends);
-    _mm256_storeu_si256(
-        (__m256i *)(scan->digit_counts + first),
-        _mm256_add_epi32(_mm256_sub_epi32(value_ends, load(scan->starts + first)), is_vector));
+    store(scan->places + first, _mm256_min_epu32(numbers, flat_count));
+    store(scan->value_ends + first, value_ends);
+    store(scan->digit_counts + first,
+          _mm256_add_epi32(_mm256_sub_epi32(value_ends, load(scan->starts + first)), is_vector));
     return (line_kinds){(uint8_t)lane_bits(equals(lines.first, '#')),
                         (uint8_t)lane_bits(is_vector)};
 }
@@ -208,32 +188,6 @@ BM_AVX2 BM_NO_INLINE static bool look_up_lines(bm_line_scan *scan, size_t count)
     return bm_look_up_lines(scan, 8 * groups, count);
 }
 
-/* For each set of lanes, their numbers, a byte each. */
-#define PLACE(set, lane)                                                                           \
-    ((uint64_t)((set) >> (lane)&1) * (lane) << 8 * BM_BIT_COUNT((set) & ((1 << (lane)) - 1)))
-#define LIST(s)                                                                                    \
-    (PLACE(s, 1) | PLACE(s, 2) | PLACE(s, 3) | PLACE(s, 4) | PLACE(s, 5) | PLACE(s, 6) |           \
-     PLACE(s, 7))
-#define LISTS_4(s) LIST(s), LIST((s) + 1), LIST((s) + 2), LIST((s) + 3)
-#define LISTS_16(s) LISTS_4(s), LISTS_4((s) + 4), LISTS_4((s) + 8), LISTS_4((s) + 12)
-#define LISTS_64(s) LISTS_16(s), LISTS_16((s) + 16), LISTS_16((s) + 32), LISTS_16((s) + 48)
-static const uint64_t lists[256] = {LISTS_64(0), LISTS_64(64), LISTS_64(128), LISTS_64(192)};
-
-BM_AVX2 BM_INLINE __m256i list_of(unsigned set)
-{
-    return _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)&lists[set]));
-}
-
-BM_AVX2 BM_INLINE void store(uint32_t *to, __m256i lanes)
-{
-    _mm256_storeu_si256((void *)to, lanes);
-}
-
-BM_AVX2 BM_INLINE void append(uint32_t *to, unsigned set, __m256i lanes)
-{
-    store(to, _mm256_permutevar8x32_epi32(lanes, list_of(set)));
-}
-
 /* What the scan lacks of each wanted line. */
 typedef struct {
     uint32_t numbers[BM_STRETCH_BYTES + 8];
@@ -247,10 +201,10 @@ BM_AVX2 BM_INLINE size_t drop_unwanted(bm_line_scan *scan, kept_lines *kept)
     size_t count = 0;
     for (size_t first = 0, end = scan->count; first < end; first += 8) {
         const unsigned wanted = scan->wanted[first / 8];
-        store(kept->numbers + count, _mm256_add_epi32(list_of(wanted), each((int)first)));
-        append(scan->places + count, wanted, load(scan->places + first));
-        append(scan->value_ends + count, wanted, load(scan->value_ends + first));
-        append(scan->digit_counts + count, wanted, load(scan->digit_counts + first));
+        store(kept->numbers + count, _mm256_add_epi32(bm_lane_numbers(wanted), each((int)first)));
+        bm_store_lanes(scan->places + count, wanted, load(scan->places + first));
+        bm_store_lanes(scan->value_ends + count, wanted, load(scan->value_ends + first));
+        bm_store_lanes(scan->digit_counts + count, wanted, load(scan->digit_counts + first));
         count += BM_BIT_COUNT(wanted);
     }
     const uint32_t *flat = scan->vcd->codes.flat.items;
@@ -315,15 +269,17 @@ BM_AVX2 BM_NO_INLINE static bool sort_lines(bm_line_scan *scan, bm_wanted_lines 
         __m256i values;
         if (!parse_narrows(scan, &kept, first, narrow, masks, &values))
             return false;
-        append(changes + narrows, narrow,
-               _mm256_or_si256(_mm256_slli_epi32(_mm256_add_epi32(steps, first_step), 8), values));
-        append(tracks + narrows, narrow,
-               _mm256_sub_epi32(_mm256_and_si256(meanings, each(BM_CODE_TRACK_BITS)),
-                                each(BM_CODE_FIRST_TRACK)));
-        append(left->wide_lines + wides, wide,
-               _mm256_or_si256(_mm256_slli_epi32(steps, 16),
-                               _mm256_add_epi32(list_of(UINT8_MAX), each((int)first))));
-        append(left->time_lines + times, lane_bits(is_time), load(kept.numbers + first));
+        bm_store_lanes(
+            changes + narrows, narrow,
+            _mm256_or_si256(_mm256_slli_epi32(_mm256_add_epi32(steps, first_step), 8), values));
+        bm_store_lanes(tracks + narrows, narrow,
+                       _mm256_sub_epi32(_mm256_and_si256(meanings, each(BM_CODE_TRACK_BITS)),
+                                        each(BM_CODE_FIRST_TRACK)));
+        bm_store_lanes(
+            left->wide_lines + wides, wide,
+            _mm256_or_si256(_mm256_slli_epi32(steps, 16),
+                            _mm256_add_epi32(bm_lane_numbers(UINT8_MAX), each((int)first))));
+        bm_store_lanes(left->time_lines + times, lane_bits(is_time), load(kept.numbers + first));
         narrows += BM_BIT_COUNT(narrow);
         wides += BM_BIT_COUNT(wide);
         times += BM_BIT_COUNT(lane_bits(is_time));
@@ -335,15 +291,10 @@ BM_AVX2 BM_NO_INLINE static bool sort_lines(bm_line_scan *scan, bm_wanted_lines 
     return true;
 }
 
-BM_AVX2 BM_NO_INLINE static void find_lines(bm_line_scan *scan, uint32_t from, uint32_t to)
-{
-    bm_find_lines(scan, from, to, find_blanks, lowest_bit);
-}
-
 BM_AVX2 bool bm_scan_stretch_avx2(bm_line_scan *scan, uint32_t from, uint32_t to)
 {
     bm_wanted_lines left;
-    find_lines(scan, from, to);
+    bm_find_lines_avx2(scan, from, to);
     return look_up_lines(scan, scan->count) && sort_lines(scan, &left) &&
            bm_keep_times_after_narrows(scan, &left) && bm_keep_wides(scan, &left, find_digits);
 }

@@ -114,6 +114,8 @@ BM_INLINE void bm_find_lines(bm_line_scan *scan, uint32_t from, uint32_t to, bm_
     scan->stray_blanks += blanks - scan->count;
 }
 
+void bm_find_lines_avx2(bm_line_scan *scan, uint32_t from, uint32_t to);
+
 BM_INLINE bool bm_parse_value(const bm_track *track, const uint8_t *end, uint32_t count,
                               bm_digit_kernel *kernel, uint64_t *value)
 {
