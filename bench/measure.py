@@ -12,6 +12,7 @@ from typing import IO
 
 Command = Sequence[str | Path]
 ALL_CPUS = os.sched_getaffinity(0)
+HAS_AVX512 = "avx512_vbmi2" in Path("/proc/cpuinfo").read_text()
 MOST_RUNS = 21
 PATIENCE_SECONDS = 2  # a command is not run again once it has taken this long in all
 LONGEST_SECONDS = 45  # of one run of a peer

@@ -4,7 +4,7 @@ import statistics
 from pathlib import Path
 
 from inputs import Input
-from measure import Command, Trial, take_turns
+from measure import HAS_AVX512, Command, Trial, take_turns
 from tables import print_heading, print_row, seconds, title
 
 JOBS = {
@@ -35,7 +35,7 @@ def compare(busmeter: Path, earlier: Path, waves: list[Input], tables_only: list
             if job == "table" or (wave in waves and wave.form != "packed"):
                 race(wave, job, [busmeter, *words, wave.path], [earlier, *words, wave.path])
         table: Command = ["analyze", wave.path]
-        if wave in waves and wave.form == "vcd":
+        if HAS_AVX512 and wave in waves and wave.form == "vcd":
             narrow: Command = ["env", "BUSMETER_NO_AVX512=1", busmeter, *table]
             race(wave, "table, without AVX-512", narrow, [earlier, *table])
         if wave.path.suffix == ".gz":

@@ -11,7 +11,7 @@ import growth
 import peers
 import release
 from inputs import Input, Inputs
-from measure import ALL_CPUS, Failed
+from measure import ALL_CPUS, HAS_AVX512, Failed
 
 PARTS = ["peers", "release", "growth", "memory"]
 
@@ -19,7 +19,8 @@ PARTS = ["peers", "release", "growth", "memory"]
 def describe_machine() -> str:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     name = model[1] if model else platform.machine()
-    return f"{name}, {len(ALL_CPUS)} CPUs, load average {os.getloadavg()[0]:.1f} at the start."
+    cpus = f"{len(ALL_CPUS)} CPUs {'with' if HAS_AVX512 else 'without'} AVX-512"
+    return f"{name}, {cpus}, load average {os.getloadavg()[0]:.1f} at the start."
 
 
 def run(options: argparse.Namespace) -> bool:
