@@ -125,8 +125,8 @@ static bm_status copy_block(evaluation *all, const bm_block *block, bm_error *er
     }
     for (size_t i = 0; i < all->evaluators.count; i++)
         BM_NEED(evaluate_block(all, &all->evaluators.items[i], block), err);
-    return bm_spool_put_tracks(&all->spool, block->times, block->steps, all->changes, &all->builder,
-                               err);
+    return bm_spool_put_tracks(&all->spool, block->times, block->steps, all->changes, NULL,
+                               &all->builder, err);
 }
 
 static bool add_evaluator(evaluation *all, const bm_expression *expression)

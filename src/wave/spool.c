@@ -162,7 +162,7 @@ static bm_status list_block(bm_spool *spool, bm_block_place place, const bm_bloc
 /* The changes are those of `arrays` or, if that is NULL, of the builder. They are stored as a
  * builder has them, less what takes no room; only the last is sure to have slack of its own. */
 static bm_status put(bm_spool *spool, bm_times times, size_t steps, const bm_bytes *arrays,
-                     bm_block_builder *builder, bm_error *err)
+                     const uint32_t *originals, bm_block_builder *builder, bm_error *err)
 {
     static const uint8_t slack[BM_CHANGE_SLACK];
     const size_t count = spool->tracks->all.count;
@@ -180,6 +180,8 @@ static bm_status put(bm_spool *spool, bm_times times, size_t steps, const bm_byt
     size_t size = pieces[0].size + pieces[1].size;
     const bm_block built = arrays ? (bm_block){0} : view_builder(spool, builder);
     for (uint32_t track = 0; track < count; track++) {
+        if (originals && originals[track] != track)
+            continue;
         const bm_piece changes = arrays ? (bm_piece){arrays[track].items, arrays[track].count}
                                         : (bm_piece){built.bytes + built.entries[track].offset,
                                                      built.entries[track].size};
@@ -189,6 +191,8 @@ static bm_status put(bm_spool *spool, bm_times times, size_t steps, const bm_byt
                                   : add_piece(builder, changes, !arrays, &size);
         entries[track] = (bm_block_entry){(uint32_t)offset, (uint32_t)changes.size};
     }
+    for (uint32_t track = 0; originals && track < count; track++)
+        entries[track] = entries[originals[track]];
     pieces[builder->pieces.count++] = (bm_piece){slack, sizeof slack};
     BM_NEED(size < UINT32_MAX, err);
     BM_TRY(bm_store_put_pieces(spool->store, pieces, builder->pieces.count, &place.stored, err));
@@ -197,13 +201,14 @@ static bm_status put(bm_spool *spool, bm_times times, size_t steps, const bm_byt
 
 bm_status bm_spool_put(bm_spool *spool, bm_block_builder *builder, bm_error *err)
 {
-    return put(spool, view_builder(spool, builder).times, builder->steps, NULL, builder, err);
+    return put(spool, view_builder(spool, builder).times, builder->steps, NULL, NULL, builder, err);
 }
 
 bm_status bm_spool_put_tracks(bm_spool *spool, bm_times times, size_t steps,
-                              const bm_bytes *changes, bm_block_builder *builder, bm_error *err)
+                              const bm_bytes *changes, const uint32_t *originals,
+                              bm_block_builder *builder, bm_error *err)
 {
-    return put(spool, times, steps, changes, builder, err);
+    return put(spool, times, steps, changes, originals, builder, err);
 }
 
 static int by_time(const void *a, const void *b)

@@ -125,10 +125,11 @@ void bm_block_builder_free(bm_block_builder *builder);
 
 /* From any thread, in any order. */
 BM_MUST_CHECK bm_status bm_spool_put(bm_spool *spool, bm_block_builder *builder, bm_error *err);
-/* The same, from an array of changes for each track. */
+/* The same, from an array of changes for each track. Unless `originals` is NULL, each track shares
+ * the changes of the one that it names, which names itself. */
 BM_MUST_CHECK bm_status bm_spool_put_tracks(bm_spool *spool, bm_times times, size_t steps,
-                                            const bm_bytes *changes, bm_block_builder *builder,
-                                            bm_error *err);
+                                            const bm_bytes *changes, const uint32_t *originals,
+                                            bm_block_builder *builder, bm_error *err);
 BM_MUST_CHECK bm_status bm_spool_seal(bm_spool *spool, bm_error *err);
 
 BM_MUST_CHECK bm_status bm_spool_report(const bm_spool *spool, uint64_t done, uint64_t total,

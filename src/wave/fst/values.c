@@ -25,6 +25,13 @@ typedef struct {
     uint64_t held_value;
 } wanted_track;
 
+/* A block of the spool. Its first step was held, and its last will be. */
+typedef struct {
+    bm_fst_stretch stretch;
+    bm_bytes *changes;   /* of each track */
+    uint32_t *originals; /* as bm_spool_put_tracks takes them */
+} draft;
+
 typedef struct {
     const bm_fst *fst;
     bm_wave *wave;
@@ -32,28 +39,39 @@ typedef struct {
     const bm_fst_block *block;
     bm_fst_index index;
     BM_VEC(wanted_track) wanted;
-    bm_u32s groups;         /* the first track of each group with one chain, then the track count */
-    bm_bytes *changes;      /* of each track, for the spool's next block */
-    bm_fst_stretch stretch; /* its steps; the first was held, and the last will be */
+    bm_u32s groups;      /* the first track of each group with one chain, then the track count */
+    draft next, waiting; /* to be decoded; and to be stored, if it has steps */
     bm_fst_time_table table;
     bool has_begun;
     bm_bytes packed[BM_MAX_THREADS];
     bm_pages slab; /* for a block's longer chains, as far as it goes */
     atomic_size_t slab_used;
-
-    /* The block that waits to be stored, if it has steps. */
-    bm_bytes *waiting_changes;
-    bm_fst_stretch waiting;
     bm_block_builder builder;
 } reading;
+
+static bool start_draft(draft *d, size_t tracks)
+{
+    d->changes = calloc(tracks + 1, sizeof *d->changes);
+    d->originals = calloc(tracks + 1, sizeof *d->originals);
+    return d->changes && d->originals;
+}
+
+static void free_draft(draft *d, size_t tracks)
+{
+    for (size_t i = 0; d->changes && i < tracks; i++)
+        free(d->changes[i].items);
+    free(d->changes);
+    free(d->originals);
+    bm_fst_stretch_free(&d->stretch);
+}
 
 static bm_status list_wanted(reading *r, bm_error *err)
 {
     const bm_track_set *tracks = &r->wave->tracks;
-    r->changes = calloc(tracks->all.count + 1, sizeof *r->changes);
-    r->waiting_changes = calloc(tracks->all.count + 1, sizeof *r->changes);
     r->slab = bm_pages_new(SLAB_BYTES);
-    BM_NEED(r->changes && r->waiting_changes && r->slab.bytes, err);
+    BM_NEED(start_draft(&r->next, tracks->all.count) &&
+                start_draft(&r->waiting, tracks->all.count) && r->slab.bytes,
+            err);
     for (uint32_t signal = 0; signal < r->fst->value_bytes.count; signal++) {
         for (uint32_t track = tracks->first_of_signal[signal]; track != BM_NONE;
              track = tracks->all.items[track].next) {
@@ -193,83 +211,83 @@ static void hold_step(wanted_track *next, bm_bytes *changes, uint32_t step)
     for (; changes->count > 0 && bm_change_step(changes->items + changes->count - stride) == step;
          changes->count -= stride) {
         if (!next->is_held)
-            next->held_value = bm_change_with_flags(changes->items + changes->count - stride);
+            next->held_value = bm_change_with_flags(changes->items + changes->count - stride) &
+                               bm_low_bits(8 * stride - 16);
         next->is_held = true;
     }
 }
 
-static bool decodes_alike(const bm_fst_chain *a, const bm_fst_chain *b)
+/* Of two tracks with one chain. */
+static bool change_alike(const wanted_track *one, const wanted_track *other)
 {
+    const bm_fst_chain *a = &one->chain, *b = &other->chain;
     return a->width == b->width && a->value_bytes == b->value_bytes &&
-           a->track->lsb == b->track->lsb && a->track->keeps_unknowns == b->track->keeps_unknowns;
+           a->track->lsb == b->track->lsb && a->track->keeps_unknowns == b->track->keeps_unknowns &&
+           one->is_held == other->is_held &&
+           (!one->is_held || one->held_value == other->held_value);
 }
 
 /* A little over what a stretch will need if the changes come evenly, so that few arrays regrow. */
 static size_t expected_bytes(const reading *r, const wanted_track *l, size_t unpacked_bytes)
 {
     const size_t entry_bytes = l->chain.value_bytes == 1 ? 1 : 1 + (l->chain.value_bytes + 7) / 8;
-    const uint64_t changes =
-        unpacked_bytes / entry_bytes * (r->stretch.end - r->stretch.first) / r->index.time_count;
+    const uint64_t changes = unpacked_bytes / entry_bytes *
+                             (r->next.stretch.end - r->next.stretch.first) / r->index.time_count;
     return (size_t)(changes + changes / 8) * l->chain.track->change_bytes + BM_CHANGE_SLACK;
 }
 
+static bm_status decode_track(const reading *r, wanted_track *own, size_t unpacked_bytes,
+                              bm_error *err)
+{
+    const bm_fst_stretch *stretch = &r->next.stretch;
+    bm_bytes *changes = &r->next.changes[own->track];
+    BM_NEED((changes->items || BM_RESERVE(*changes, expected_bytes(r, own, unpacked_bytes))) &&
+                release_held(own, changes),
+            err);
+    const bm_status status = bm_fst_chain_decode(&own->chain, stretch, changes);
+    BM_NEED(status != BM_ERR_MEMORY, err);
+    const bool past_last_time =
+        stretch->end == r->index.time_count && own->chain.unread.next != own->chain.unread.end;
+    if (status != BM_OK || past_last_time)
+        return bm_fst_damaged(r->fst, own->place.offset, a_chain, err);
+    hold_step(own, changes, stretch->last_step);
+    return BM_OK;
+}
+
+/* A port's signals often change alike in each scope that it passes through. */
 static bm_status decode_group(const reading *r, size_t group, bm_error *err)
 {
     wanted_track *first = &r->wanted.items[r->groups.items[group]];
     const wanted_track *end = &r->wanted.items[r->groups.items[group + 1]];
-    const wanted_track *decoded = NULL;
-    size_t decoded_from = 0;
-    for (wanted_track *next = first; next < end; next++) {
-        bm_bytes *changes = &r->changes[next->track];
-        BM_NEED((changes->items ||
-                 BM_RESERVE(*changes, expected_bytes(r, next, first->unpacked.count))) &&
-                    release_held(next, changes),
-                err);
-        if (decoded && decodes_alike(&decoded->chain, &next->chain)) {
-            const bm_bytes *same = &r->changes[decoded->track];
-            const size_t size = same->count - decoded_from;
-            BM_NEED(size == 0 || (BM_RESERVE(*changes, changes->count + size + BM_CHANGE_SLACK) &&
-                                  bm_bytes_append(changes, same->items + decoded_from, size)),
-                    err);
-            continue;
+    for (wanted_track *original = first, *after; original < end; original = after) {
+        for (after = original + 1; after < end && change_alike(original, after);)
+            after++;
+        BM_TRY(decode_track(r, original, first->unpacked.count, err));
+        for (wanted_track *same = original; same < after; same++) {
+            r->next.originals[same->track] = original->track;
+            same->chain.unread = original->chain.unread;
+            same->chain.time_index = original->chain.time_index;
+            same->is_held = original->is_held;
+            same->held_value = original->held_value;
         }
-        decoded = next;
-        decoded_from = changes->count;
-        const bm_status status = bm_fst_chain_decode(&next->chain, &r->stretch, changes);
-        BM_NEED(status != BM_ERR_MEMORY, err);
-        const bool past_last_time = r->stretch.end == r->index.time_count &&
-                                    next->chain.unread.next != next->chain.unread.end;
-        if (status != BM_OK || past_last_time)
-            return bm_fst_damaged(r->fst, next->place.offset, a_chain, err);
     }
-    for (wanted_track *next = first; next < end; next++)
-        hold_step(next, &r->changes[next->track], r->stretch.last_step);
     return BM_OK;
 }
 
+/* All but its last step. */
 static bm_status store_waiting(reading *r, bm_error *err)
 {
-    if (r->waiting.last_step == 0)
+    const draft *d = &r->waiting;
+    if (d->stretch.last_step == 0)
         return BM_OK;
-    return bm_spool_put_tracks(&r->wave->spool, r->waiting.times, r->waiting.last_step,
-                               r->waiting_changes, &r->builder, err);
+    return bm_spool_put_tracks(&r->wave->spool, d->stretch.times, d->stretch.last_step, d->changes,
+                               d->originals, &r->builder, err);
 }
 
 static bm_status store_or_decode(void *context, size_t job, unsigned worker, bm_error *err)
 {
     (void)worker;
     return job == 0 ? store_waiting(context, err) : decode_group(context, job - 1, err);
-}
-
-/* Makes all but the last step the waiting block, in place of one that is stored. */
-static void queue_block(reading *r)
-{
-    const bm_fst_stretch spare = r->waiting;
-    bm_bytes *spare_changes = r->waiting_changes;
-    r->waiting = r->stretch;
-    r->waiting_changes = r->changes;
-    r->stretch = spare;
-    r->changes = spare_changes;
 }
 
 static bm_status read_block(reading *r, bm_error *err)
@@ -284,12 +302,14 @@ static bm_status read_block(reading *r, bm_error *err)
     r->table = (bm_fst_time_table){bm_fst_cursor_on(&r->index.times), .count = r->index.time_count,
                                    .latest = r->table.latest};
     while (r->table.index < r->table.count) {
-        const bm_status status = bm_fst_next_stretch(&r->table, &r->stretch);
+        const bm_status status = bm_fst_next_stretch(&r->table, &r->next.stretch);
         BM_NEED(status != BM_ERR_MEMORY, err);
         if (status != BM_OK)
             return bm_fst_damaged(r->fst, r->block->body, "the time table", err);
         BM_TRY(bm_threads_run(r->threads, 1 + groups, store_or_decode, r, err));
-        queue_block(r);
+        const draft stored = r->waiting;
+        r->waiting = r->next;
+        r->next = stored;
     }
     return BM_OK;
 }
@@ -324,23 +344,20 @@ static bm_status read_blocks(reading *r, bm_error *err)
         BM_TRY(bm_input_report(r->wave->input, r->block->end, r->fst->file.size, err));
     }
     for (size_t i = 0; i < r->wanted.count; i++)
-        BM_NEED(release_held(&r->wanted.items[i], &r->changes[r->wanted.items[i].track]), err);
+        BM_NEED(release_held(&r->wanted.items[i], &r->next.changes[r->wanted.items[i].track]), err);
     BM_TRY(store_waiting(r, err));
     if (!r->has_begun)
         return BM_OK;
-    return bm_spool_put_tracks(&r->wave->spool, (bm_times){.each = &r->table.latest}, 1, r->changes,
-                               &r->builder, err);
+    return bm_spool_put_tracks(&r->wave->spool, (bm_times){.each = &r->table.latest}, 1,
+                               r->next.changes, NULL, &r->builder, err);
 }
 
 bm_status bm_fst_read_values(bm_wave *wave, const bm_read_options *options, bm_error *err)
 {
     reading r = {.fst = wave->reader, .wave = wave, .threads = options->threads};
     const bm_status status = read_blocks(&r, err);
-    for (size_t i = 0; i < r.wanted.count; i++) {
+    for (size_t i = 0; i < r.wanted.count; i++)
         forget_chain(&r.wanted.items[i]);
-        free(r.changes[r.wanted.items[i].track].items);
-        free(r.waiting_changes[r.wanted.items[i].track].items);
-    }
     for (size_t i = 0; i < r.threads; i++)
         free(r.packed[i].items);
     free(r.slab.block);
@@ -348,9 +365,7 @@ bm_status bm_fst_read_values(bm_wave *wave, const bm_read_options *options, bm_e
     bm_block_builder_free(&r.builder);
     free(r.wanted.items);
     free(r.groups.items);
-    free(r.changes);
-    free(r.waiting_changes);
-    bm_fst_stretch_free(&r.stretch);
-    bm_fst_stretch_free(&r.waiting);
+    free_draft(&r.next, wave->tracks.all.count);
+    free_draft(&r.waiting, wave->tracks.all.count);
     return status;
 }

@@ -201,7 +201,7 @@ static bm_status change(reader *r, uint32_t signal, const uint8_t *digits, size_
 static bm_status store_block(reader *r, bm_error *err)
 {
     BM_TRY(bm_spool_put_tracks(&r->wave->spool, (bm_times){.each = r->times.items}, r->times.count,
-                               r->changes, &r->builder, err));
+                               r->changes, NULL, &r->builder, err));
     for (size_t track = 0; track < r->wave->tracks.all.count; track++)
         r->changes[track].count = 0;
     r->times.count = 0;
