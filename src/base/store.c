@@ -105,7 +105,7 @@ bm_store *bm_store_new(size_t memory_bytes)
     memory *own = malloc(sizeof *own);
     if (!own)
         return NULL;
-    *own = (memory){bm_pages_new(memory_bytes + 1), .size = memory_bytes};
+    *own = (memory){bm_pages_new(memory_bytes + 1, false), .size = memory_bytes};
     bm_store *store = own->pages.bytes ? new_store(own) : NULL;
     if (!store)
         free_memory(own);

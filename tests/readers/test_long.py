@@ -52,6 +52,18 @@ def test_times_that_repeat_among_many(read, kernel):
     assert read(fst(Recording(WIDTHS, steps), steps_per_block=1111)) == merged.text()
 
 
+@pytest.mark.parametrize("steps_per_block", [4, 35_000])
+def test_signals_that_share_a_chain_in_some_blocks_only(read, steps_per_block):
+    """The third differs from the others at the last step of every other block."""
+    steps = []
+    for step in range(4 * steps_per_block):
+        value = f"{step * 7 % 13:04b}"
+        odd = "1111" if step % (2 * steps_per_block) == steps_per_block - 1 else value
+        steps.append((5 * step, {0: value, 1: value, 2: odd}))
+    recording = Recording([4, 4, 4], steps)
+    assert read(fst(recording, steps_per_block=steps_per_block)) == recording.text()
+
+
 @pytest.fixture(scope="module")
 def frames():
     """A recording, and its frames. Each run of them for a thread has 64 KB or more."""

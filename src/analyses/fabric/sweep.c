@@ -35,7 +35,8 @@ bm_status bm_sweep_start(bm_sweep *sweep, const bm_graph *graph, bm_error *err)
     while (reach > SMALLEST_WINDOW && reach * ports > ALL_WINDOWS)
         reach /= 2;
     const bool has_all = transactions <= ALL_WINDOWS;
-    sweep->rings = bm_pages_new((has_all ? ALL_WINDOWS : reach * ports) * sizeof(bm_passage));
+    sweep->rings = bm_pages_new((has_all ? ALL_WINDOWS : reach * ports) * sizeof(bm_passage),
+                                transactions >= ALL_WINDOWS / 8);
     BM_NEED(sweep->rings.bytes, err);
     bm_passage *ring = (void *)sweep->rings.bytes;
     for (uint32_t i = 0; i < graph->node_count; i++) {

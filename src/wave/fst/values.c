@@ -10,7 +10,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { SLAB_BYTES = 32 << 20, SMALLEST_IN_SLAB = 4096 };
+enum { SLAB_BYTES = 32 << 20, SMALLEST_IN_SLAB = 4096, LONG_FILE = 4 << 20 };
 
 static const char a_chain[] = "a chain of changes";
 
@@ -68,7 +68,7 @@ static void free_draft(draft *d, size_t tracks)
 static bm_status list_wanted(reading *r, bm_error *err)
 {
     const bm_track_set *tracks = &r->wave->tracks;
-    r->slab = bm_pages_new(SLAB_BYTES);
+    r->slab = bm_pages_new(SLAB_BYTES, r->fst->file.size >= LONG_FILE);
     BM_NEED(start_draft(&r->next, tracks->all.count) &&
                 start_draft(&r->waiting, tracks->all.count) && r->slab.bytes,
             err);
