@@ -22,8 +22,8 @@ typedef struct {
 } bm_zstd_frames;
 
 /* `packed` is at the start of a frame, and moves on by *used. It may get nothing. */
-BM_MUST_CHECK bm_status bm_zstd_frames_read(bm_zstd_frames *frames, bm_input *packed, size_t *used,
+BM_MUST_CHECK bm_status bm_zstd_frames_read(bm_zstd_frames *all, bm_input *packed, size_t *used,
                                             uint8_t *out, size_t room, size_t *got, bm_error *err);
-void bm_zstd_frames_free(bm_zstd_frames *frames);
+void bm_zstd_frames_free(bm_zstd_frames *all);
 
 #endif

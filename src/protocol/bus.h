@@ -78,13 +78,12 @@ typedef struct bm_bus {
     void *state;           /* the protocol's own */
 
     /* Of the stretch since the recording began or resumed. */
-    bool has_been_reset;
+    bool has_been_reset, has_misfits;
     bool has_completed;       /* any transaction or beat, in any stretch */
     bm_inheritance inherited; /* what is left of it */
     uint64_t quiet_until;     /* a request from then on, with nothing before it, inherits nothing */
     /* Transactions in a row that showed no sign of having the wrong response or data. */
     uint32_t in_step[BM_DIRECTIONS];
-    bool has_misfits;
     uint64_t last_key;   /* of the queue that was last looked at */
     uint64_t orphan_key; /* one more than that of an orphan whose last beat is still to come */
     bm_survey *survey;   /* or NULL */

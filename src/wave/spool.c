@@ -159,10 +159,11 @@ static bm_status list_block(bm_spool *spool, bm_block_place place, const bm_bloc
     return status;
 }
 
-/* The changes are those of `arrays` or, if that is NULL, of the builder. They are stored as a
- * builder has them, less what takes no room; only the last is sure to have slack of its own. */
-static bm_status put(bm_spool *spool, bm_times times, size_t steps, const bm_bytes *arrays,
-                     const uint32_t *originals, bm_block_builder *builder, bm_error *err)
+/* The changes are those of `built` or, if that is NULL, of the arrays. They are stored as a builder
+ * has them, less what takes no room; only the last is sure to have slack of its own. */
+static bm_status put(bm_spool *spool, bm_times times, size_t steps, const bm_block *built,
+                     const bm_bytes *arrays, const uint32_t *originals, bm_block_builder *builder,
+                     bm_error *err)
 {
     static const uint8_t slack[BM_CHANGE_SLACK];
     const size_t count = spool->tracks->all.count;
@@ -178,17 +179,16 @@ static bm_status put(bm_spool *spool, bm_times times, size_t steps, const bm_byt
     pieces[1] = (bm_piece){entries, count * sizeof *entries};
     builder->pieces.count = 2;
     size_t size = pieces[0].size + pieces[1].size;
-    const bm_block built = arrays ? (bm_block){0} : view_builder(spool, builder);
     for (uint32_t track = 0; track < count; track++) {
         if (originals && originals[track] != track)
             continue;
-        const bm_piece changes = arrays ? (bm_piece){arrays[track].items, arrays[track].count}
-                                        : (bm_piece){built.bytes + built.entries[track].offset,
-                                                     built.entries[track].size};
+        const bm_piece changes = built ? (bm_piece){built->bytes + built->entries[track].offset,
+                                                    built->entries[track].size}
+                                       : (bm_piece){arrays[track].items, arrays[track].count};
         const size_t offset = changes.size == 0 ? size
                               : flips_at_each_step(&spool->tracks->all.items[track], changes, steps)
                                   ? bm_change_value(changes.bytes) & 1
-                                  : add_piece(builder, changes, !arrays, &size);
+                                  : add_piece(builder, changes, built, &size);
         entries[track] = (bm_block_entry){(uint32_t)offset, (uint32_t)changes.size};
     }
     for (uint32_t track = 0; originals && track < count; track++)
@@ -201,14 +201,15 @@ static bm_status put(bm_spool *spool, bm_times times, size_t steps, const bm_byt
 
 bm_status bm_spool_put(bm_spool *spool, bm_block_builder *builder, bm_error *err)
 {
-    return put(spool, view_builder(spool, builder).times, builder->steps, NULL, NULL, builder, err);
+    const bm_block built = view_builder(spool, builder);
+    return put(spool, built.times, built.steps, &built, NULL, NULL, builder, err);
 }
 
 bm_status bm_spool_put_tracks(bm_spool *spool, bm_times times, size_t steps,
                               const bm_bytes *changes, const uint32_t *originals,
                               bm_block_builder *builder, bm_error *err)
 {
-    return put(spool, times, steps, changes, originals, builder, err);
+    return put(spool, times, steps, NULL, changes, originals, builder, err);
 }
 
 static int by_time(const void *a, const void *b)

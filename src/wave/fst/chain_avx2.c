@@ -116,7 +116,8 @@ BM_AVX2 BM_INLINE void decode(bm_fst_run *run, bool is_scalar)
     const uint8_t *next = run->next, *end = run->end;
     uint8_t *out = run->out, *out_end = run->out_end;
     __m256i step = each(run->step), entry = each_byte(first_place);
-    for (; end - next >= 2 * 16 + 2 + LONGEST_VALUE && out_end - out >= 16 * LONGEST_CHANGE;
+    for (; end - next >= 2 * 16 + 2 + LONGEST_VALUE &&
+           out_end - out >= 16 * LONGEST_CHANGE + BM_CHANGE_SLACK;
          next += 2 * window) {
         BM_PREFETCH_AHEAD(next);
         BM_PREFETCH_AHEAD(out);

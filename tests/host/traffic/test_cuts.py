@@ -17,7 +17,8 @@ PORTS = {
     "apb": "psel penable pready pwrite pslverr paddr:8 pstrb:4 pwdata:32",
     "wishbone": "cyc stb ack err stall we adr:8 sel:4 dat_w:32",
     "obi": "req gnt rvalid rready we addr:8 be:4 wdata:32 rdata:32",
-    "avalon": "read write waitrequest readdatavalid address:8 burstcount:2 byteenable:4 readdata:32",
+    "avalon": """read write waitrequest readdatavalid address:8 burstcount:2 byteenable:4
+        readdata:32""",
     "tilelink": """a_valid a_ready a_opcode:3 a_size:2 a_source:1 a_address:8 a_mask:4 a_data:32
         d_valid d_ready d_opcode:3 d_size:2 d_source:1""",
 }
