@@ -12,7 +12,7 @@ enum { BM_MAX_THREADS = 256 };
  * Slurm, LSF, Grid Engine or PBS allotted. */
 unsigned bm_threads_available(void);
 
-/* `worker` is below the thread count, and no two running jobs share one. */
+/* `worker` is below the thread count, and no two running jobs of one batch share one. */
 typedef bm_status bm_job(void *context, size_t index, unsigned worker, bm_error *err);
 
 /* Between these calls, which may nest, the calling thread keeps the threads that it starts, so

@@ -12,7 +12,7 @@ typedef struct {
     bm_arbiter *arbiter;
     bm_arbiter_activity *activity;
     const bm_activity *all;
-    bm_arena *arena; /* the result's */
+    bm_arena *arena; /* lasts as long as the result */
 } bm_arbiter_job;
 
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
     uint64_t longest_wait_start[BM_MAX_MASTERS];
     bm_arbiter_counts window;
     bm_master_cycles masters[BM_MAX_MASTERS];
-    BM_VEC(bm_master_cycles) kept; /* of each window, until they can go into the result's arena */
+    BM_VEC(bm_master_cycles) kept; /* of each window, until they can go into the job's arena */
 } bm_arbiter_meter;
 
 /* Start it, give it each block of a pass, and finish it. Free it whatever happens. */

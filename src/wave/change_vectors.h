@@ -13,7 +13,7 @@ BM_AVX2 BM_INLINE __m256i bm_each_lane(uint64_t value)
     return _mm256_set1_epi64x((int64_t)value);
 }
 
-/* Four are read with the slack after them, or with a fifth. */
+/* Reading four takes in a fifth, and the slack after that. */
 BM_INLINE bool bm_has_four(bm_changes changes)
 {
     return (size_t)(changes.end - changes.next) > 4 * (size_t)changes.stride;

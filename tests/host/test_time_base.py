@@ -123,3 +123,16 @@ def test_a_stopped_clock_is_no_gap_while_anything_else_moves(tool):
     steps = "".join(f"#{time}\n" for time in range(1_100_000, 4_000_000, 100_000))
     text = text.replace("#4005000\n", steps + "#4005000\n")
     assert kinds(tool.analyze(tool.write("run.vcd", text))) == []
+
+
+@pytest.mark.parametrize("form", ["vcd", "fst"])
+@pytest.mark.parametrize("clock", ["dumped", "given"])
+def test_what_is_not_in_the_dump_holds_through_many_blocks(tool, form, clock):
+    """An expression that changes once, and a given clock, have no changes in the file itself."""
+    table = {"m_tvalid": [1, 0] * 35_000, "m_tready": [1], "m_tdata:8": [0], "mode:2": [1, 1, 2]}
+    wave = clocked(table) if clock == "dumped" else Wave().drive("tb.", table)
+    text = wave.text() + "#700000000\n" * (clock == "given")
+    source = as_fst(tool, text) if form == "fst" else tool.write("run.vcd", text)
+    period = ["--clock-period", "10ns"] * (clock == "given")
+    port = tool.port(source, "--while", "tb.mode == 2", *period)
+    check(port, cycles=69_998, stream={"beats": 34_999})

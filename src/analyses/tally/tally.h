@@ -28,7 +28,8 @@ typedef struct {
 } bm_tally;
 
 /* Start it, add each batch in order, and finish it. Free it whatever happens. Only the first
- * and the last use the result's arena, so the batches may come on any thread. */
+ * and the last use an arena, which must last as long as the result, so the batches may come on any
+ * thread. */
 BM_MUST_CHECK bm_status bm_tally_start(bm_tally *tally, const bm_tally_job *job, bm_arena *arena,
                                        bm_error *err);
 BM_MUST_CHECK bm_status bm_tally_add(bm_tally *tally, const bm_batch *batch, bm_error *err);

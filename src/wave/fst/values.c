@@ -53,6 +53,8 @@ static bool start_draft(draft *d, size_t tracks)
 {
     d->changes = calloc(tracks + 1, sizeof *d->changes);
     d->originals = calloc(tracks + 1, sizeof *d->originals);
+    for (uint32_t track = 0; d->originals && track < tracks; track++)
+        d->originals[track] = track;
     return d->changes && d->originals;
 }
 

@@ -36,11 +36,11 @@ struct bm_line_scan {
      * so a total of 0 proves that none has more, without looking inside any line. */
     uint64_t stray_blanks;
 
-    /* For each line that ends in the stretch. */
+    /* For each line that ends in the stretch. The third stage may close up `places`, `value_ends`
+     * and `digit_counts`; a change then goes by its index there. */
     size_t count;
-    uint32_t starts[BM_STRETCH_BYTES + 32]; /* and for the line after the last */
-    uint32_t
-        places[BM_STRETCH_BYTES + 8]; /* in the flat table: its code's meaning, or BM_TIME_LINE */
+    uint32_t starts[BM_STRETCH_BYTES + 32];   /* and for the line after the last */
+    uint32_t places[BM_STRETCH_BYTES + 8];    /* in the flat table: its meaning, or BM_TIME_LINE */
     uint32_t value_ends[BM_STRETCH_BYTES];    /* where the text before its code ends */
     uint32_t digit_counts[BM_STRETCH_BYTES];  /* of that text; 0 for a real or a string */
     uint8_t wanted[BM_STRETCH_BYTES / 8 + 8]; /* a bit each, lowest first */
