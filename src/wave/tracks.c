@@ -147,21 +147,41 @@ uint8_t bm_port_state_digit(uint8_t state)
     return state && strchr("UuHh1", state) ? '1' : 'x';
 }
 
+/* Eight digits at once, if each is 0, 1, x or z. The last is bit 0. */
+static bool parse_eight(const uint8_t *digits, uint64_t *ones, uint64_t *unknowns)
+{
+    const uint64_t word = bm_load_le64(digits), letters = word >> 6 & BM_EACH_BYTE(1);
+    const uint64_t gather = 0x8040201008040201, free_bits = BM_EACH_BYTE(1) + letters;
+    *ones = (word & BM_EACH_BYTE(1)) * gather >> 56;
+    *unknowns = letters * gather >> 56;
+    return (word & ~free_bits) == BM_EACH_BYTE('0') + letters * ('x' - '0');
+}
+
 bool bm_track_parse(const bm_track *track, const uint8_t *digits, size_t count, uint64_t *value)
 {
     const uint8_t leftmost = count > 0 ? levels[digits[0]] : UNKNOWN;
     const uint8_t extension = leftmost == ONE ? ZERO : leftmost;
-    const unsigned bits_per_flag = track->keeps_unknowns ? 1 : BITS_PER_FLAG;
     uint64_t ones = 0, unknowns = 0;
-    for (uint32_t bit = 0; bit < track->width; bit++) {
+    uint32_t bit = 0;
+    for (uint64_t high, unsure; bit < track->width && (size_t)track->lsb + bit + 8 <= count &&
+                                parse_eight(digits + count - track->lsb - bit - 8, &high, &unsure);
+         bit += 8) {
+        ones |= high << bit;
+        unknowns |= unsure << bit;
+    }
+    for (; bit < track->width; bit++) {
         const size_t from_right = track->lsb + bit;
         const uint8_t level =
             from_right < count ? levels[digits[count - 1 - from_right]] : extension;
         if (level == NO_DIGIT)
             return false;
         ones |= (uint64_t)(level == ONE) << bit;
-        unknowns |= (uint64_t)(level == UNKNOWN) << bit / bits_per_flag;
+        unknowns |= (uint64_t)(level == UNKNOWN) << bit;
     }
-    *value = ones | unknowns << track->width;
+    unknowns &= track->mask;
+    uint64_t flags = track->keeps_unknowns ? unknowns : 0;
+    for (unsigned flag = 0; !track->keeps_unknowns && unknowns; flag++, unknowns >>= BITS_PER_FLAG)
+        flags |= (uint64_t)((unknowns & bm_low_bits(BITS_PER_FLAG)) != 0) << flag;
+    *value = (ones & track->mask) | flags << track->width;
     return true;
 }
