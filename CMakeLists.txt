@@ -70,7 +70,13 @@ if(NOT BUSMETER_STATIC)
     add_library(busmeter::shared ALIAS busmeter-shared)
     set_target_properties(busmeter-shared PROPERTIES OUTPUT_NAME busmeter EXPORT_NAME shared
         VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINKER_LANGUAGE C)
-    target_link_options(busmeter-shared PRIVATE LINKER:--exclude-libs,ALL)
+    # The list also keeps out the demangler, and what BM_PER_CPU marks, which GCC does not hide.
+    file(STRINGS packaging/exports.txt exports)
+    set(export_map ${PROJECT_BINARY_DIR}/exports.map)
+    file(CONFIGURE OUTPUT ${export_map} CONTENT "{ global: ${exports}; local: *; };\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS packaging/exports.txt)
+    set_target_properties(busmeter-shared PROPERTIES LINK_DEPENDS ${export_map})
+    target_link_options(busmeter-shared PRIVATE LINKER:--version-script=${export_map})
     target_include_directories(busmeter-shared
         INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
     target_link_libraries(busmeter-shared PRIVATE PkgConfig::BUSMETER_LIBRARIES Threads::Threads m supc++)
