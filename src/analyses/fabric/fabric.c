@@ -6,7 +6,6 @@
 struct bm_fabric_search {
     bm_graph graph;
     bm_sweep sweep;
-    bm_proposal proposal;
 };
 
 static bm_status list_links(const bm_graph *graph, bm_error *err)
@@ -37,8 +36,7 @@ bm_status bm_fabric_start(bm_fabric_search **search, bm_result *result, const bm
 bm_status bm_fabric_find(bm_fabric_search *search, bm_parents *parents, bm_error *err)
 {
     bm_graph *graph = &search->graph;
-    BM_TRY(bm_propose_routes(&search->proposal, &search->sweep, err));
-    BM_TRY(bm_match_parents(graph, &search->proposal, parents, err));
+    BM_TRY(bm_match_parents(graph, &search->sweep, parents, err));
     BM_TRY(bm_streams_link(graph, err));
     BM_TRY(bm_stages_rank(graph, err));
     return list_links(graph, err);
@@ -48,7 +46,6 @@ void bm_fabric_search_free(bm_fabric_search *search)
 {
     if (!search)
         return;
-    bm_proposal_free(&search->proposal);
     bm_sweep_free(&search->sweep);
     bm_graph_free(&search->graph);
     free(search);

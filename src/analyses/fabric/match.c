@@ -4,6 +4,7 @@
 #include "analyses/fabric/match.h"
 
 #include "analyses/fabric/journeys.h"
+#include "analyses/fabric/learn.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -24,8 +25,8 @@ typedef struct {
     bm_sweep *sweep;
     bm_parents *parents;
     bm_journeys journeys;
-    bm_samples *samples;
-    bm_routes routes, *proposed;
+    bm_samples samples;
+    bm_routes routes, proposed;
     channel *channels;
     bool has_leftovers;
 } matcher;
@@ -153,11 +154,11 @@ static bm_status match_one(matcher *m, bm_ref ref, bm_passage *child, bm_error *
     own->unmatched += !best.parent && !child->is_withdrawn;
     m->graph->result->fabric.children += child->is_counted;
 
-    bm_sample_set *set = bm_samples_of(m->samples, node, child->write);
+    bm_sample_set *set = bm_samples_of(&m->samples, node, child->write);
     const bool is_odd =
         best.parent ? best.cost > best.route->usual_cost + OVERDRAWN : !child->is_withdrawn;
     if (is_odd && set->seen > set->samples.count && set->leftovers++ < MOST_LEFTOVERS) {
-        BM_NEED(bm_samples_add(m->samples, node, child, true), err);
+        BM_NEED(bm_samples_add(&m->samples, node, child, true), err);
         m->has_leftovers = true;
     }
     return bm_parents_append(m->parents, node, child->parent, err);
@@ -189,7 +190,7 @@ static bm_status match_all(matcher *m, bm_error *err)
 
 static void refute(const matcher *m, const bm_route *route)
 {
-    bm_samples_pair(m->samples, route->from, route->to)->is_refuted[route->write] = true;
+    bm_samples_pair(&m->samples, route->from, route->to)->is_refuted[route->write] = true;
 }
 
 /* Of routes that would form a loop, the best supported are kept. */
@@ -286,20 +287,41 @@ static bool are_alike(const bm_routes *a, const bm_routes *b)
     return a->count == b->count;
 }
 
+/* Where addresses may be of words or of bytes, the reading under which more agree is right. */
+static bm_status take_samples(bm_samples *samples, bm_sweep *sweep, bm_error *err)
+{
+    bool is_in_doubt = false;
+    for (uint32_t i = 0; i < sweep->graph->node_count; i++)
+        is_in_doubt |= sweep->windows[i].habits.may_count_words;
+    BM_TRY(bm_samples_take(samples, sweep, err));
+    if (!is_in_doubt)
+        return BM_OK;
+    bm_samples of_bytes = *samples;
+    sweep->counts_words = true;
+    const bm_status status = bm_samples_take(samples, sweep, err);
+    sweep->counts_words = samples->covered >= of_bytes.covered;
+    bm_samples_free(sweep->counts_words ? &of_bytes : samples);
+    if (!sweep->counts_words)
+        *samples = of_bytes;
+    return status;
+}
+
 static bm_status match(matcher *m, bm_error *err)
 {
+    BM_TRY(take_samples(&m->samples, m->sweep, err));
+    BM_TRY(bm_routes_learn(&m->proposed, &m->samples, err));
     for (unsigned pass = 1;; pass++) {
         const bm_routes last = m->routes;
-        m->routes = *m->proposed;
-        *m->proposed = last;
+        m->routes = m->proposed;
+        m->proposed = last;
         m->has_leftovers = false;
         BM_NEED(draw_routes(m), err);
         BM_TRY(match_all(m, err));
         const bool any_failed = test_routes(m, is_between_siblings) || test_routes(m, is_unfounded);
         if (pass == MOST_PASSES || !(any_failed || m->has_leftovers))
             break;
-        BM_TRY(bm_routes_learn(m->proposed, m->samples, err));
-        if (are_alike(m->proposed, &m->routes))
+        BM_TRY(bm_routes_learn(&m->proposed, &m->samples, err));
+        if (are_alike(&m->proposed, &m->routes))
             break;
     }
     for (const bm_route *route = m->routes.items; route < BM_END(m->routes); route++) {
@@ -307,23 +329,22 @@ static bm_status match(matcher *m, bm_error *err)
         BM_NEED(bm_graph_join(m->graph, route->from, route->to, route->counted), err);
     }
     BM_NEED(bm_journeys_list(&m->journeys), err);
-    if (m->samples->mapped.count > m->samples->compared)
+    if (m->samples.mapped.count > m->samples.compared)
         return BM_NOTIFY(m->graph->result, err, "fabric-too-large",
-                         .values = {BM_NUMBER("ports", m->samples->mapped.count),
-                                    BM_NUMBER("most", m->samples->compared)});
+                         .values = {BM_NUMBER("ports", m->samples.mapped.count),
+                                    BM_NUMBER("most", m->samples.compared)});
     return BM_OK;
 }
 
-bm_status bm_match_parents(bm_graph *graph, bm_proposal *proposal, bm_parents *parents,
-                           bm_error *err)
+bm_status bm_match_parents(bm_graph *graph, bm_sweep *sweep, bm_parents *parents, bm_error *err)
 {
-    matcher m = {graph, proposal->samples.sweep, parents, .samples = &proposal->samples,
-                 .proposed = &proposal->routes};
+    matcher m = {graph, sweep, .parents = parents};
     m.channels = BM_NEW(&graph->arena, channel, (size_t)graph->node_count * BM_DIRECTIONS);
-    const bool has_memory =
-        m.channels && BM_RESERVE(m.routes, 1) && BM_RESERVE(proposal->routes, 1);
+    const bool has_memory = m.channels && BM_RESERVE(m.routes, 1) && BM_RESERVE(m.proposed, 1);
     const bm_status status = has_memory ? match(&m, err) : bm_no_memory(err);
     bm_journeys_free(&m.journeys);
+    bm_samples_free(&m.samples);
     free(m.routes.items);
+    free(m.proposed.items);
     return status;
 }
