@@ -42,7 +42,6 @@ typedef struct {
     bm_u32s groups;      /* the first track of each group with one chain, then the track count */
     draft next, waiting; /* to be decoded; and to be stored, if it has steps */
     bm_fst_time_table table;
-    bool has_begun;
     bm_bytes packed[BM_MAX_THREADS];
     bm_pages slab; /* for a block's longer chains, as far as it goes */
     atomic_size_t slab_used;
@@ -107,7 +106,6 @@ static bm_status hold_frame(reading *r, bm_error *err)
             bm_fst_chain_parse(&next->chain, index->scratch.items + offset, &next->held_value);
     }
     r->table.latest = index->begin_time;
-    r->has_begun = true;
     return BM_OK;
 }
 
@@ -295,7 +293,7 @@ static bm_status store_or_decode(void *context, size_t job, unsigned worker, bm_
 static bm_status read_block(reading *r, bm_error *err)
 {
     BM_TRY(bm_fst_index_read(&r->index, r->fst, r->block, err));
-    if (!r->has_begun)
+    if (r->block == r->fst->changes.items)
         BM_TRY(hold_frame(r, err));
     BM_TRY(group_by_chain(r, err));
     const size_t groups = r->groups.count - 1;
@@ -348,7 +346,7 @@ static bm_status read_blocks(reading *r, bm_error *err)
     for (size_t i = 0; i < r->wanted.count; i++)
         BM_NEED(release_held(&r->wanted.items[i], &r->next.changes[r->wanted.items[i].track]), err);
     BM_TRY(store_waiting(r, err));
-    if (!r->has_begun)
+    if (r->fst->changes.count == 0)
         return BM_OK;
     return bm_spool_put_tracks(&r->wave->spool, (bm_times){.each = &r->table.latest}, 1,
                                r->next.changes, NULL, &r->builder, err);
